@@ -1,0 +1,1 @@
+"""Patent invalidity search on Elasticsearch."""

@@ -1,0 +1,1 @@
+"""Cases, metrics and comparisons, for any search system."""

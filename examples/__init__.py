@@ -1,0 +1,1 @@
+"""Invented patents and cases for the demo."""

@@ -1,0 +1,1 @@
+"""Files to index: text first, then vectors."""

@@ -1,0 +1,1 @@
+"""Index settings, analyzers and fields, as JSON."""

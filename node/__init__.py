@@ -1,0 +1,1 @@
+"""The local Elasticsearch node: build, start and stop."""

@@ -1,0 +1,1 @@
+"""The patent domain, pure: no server, disk or model."""

@@ -1,0 +1,1 @@
+"""The connection, the named indices, and reads and writes on them."""
