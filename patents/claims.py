@@ -1,0 +1,155 @@
+"""A claim set: numbered claims, what each inherits, and their features."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+from esbench.errors import InputError
+from esbench.patents.features import Feature, split_features
+
+__all__ = ["Branches", "Claim", "ClaimSet", "Feature", "count_claims", "parse_claim_numbers", "parse_claims"]
+
+MAX_CLAIM_NUMBER = 9999
+MAX_BRANCHES = 64
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One claim. `text` lacks its number; `features` are its own, without those of the claims in `depends_on`."""
+
+    number: int
+    text: str
+    depends_on: tuple[int, ...] = ()
+    features: tuple[Feature, ...] = ()
+    cancelled: bool = False
+
+
+@dataclass(frozen=True)
+class Branches:
+    """The ways to read one claim: each chain runs from an independent claim to it. `cut` says that there are more."""
+
+    chains: tuple[tuple[Claim, ...], ...]
+    cut: bool = False
+
+
+@dataclass(frozen=True)
+class ClaimSet:
+    """The claims of one patent, and the `text` that they were read from.
+
+    Text that is not claims is one claim numbered 1, with `is_claims` false. `notes` are for the user to read.
+    `selected` holds the numbers given to `select`, and is empty in a whole set.
+    """
+
+    claims: tuple[Claim, ...]
+    text: str = ""
+    is_claims: bool = True
+    notes: tuple[str, ...] = ()
+    selected: tuple[int, ...] = ()
+
+    @property
+    def live(self) -> tuple[Claim, ...]:
+        """The claims that are not cancelled."""
+        return tuple(claim for claim in self.claims if not claim.cancelled)
+
+    @property
+    def asked(self) -> tuple[Claim, ...]:
+        """The claims to attack: the selected ones without those that they only inherit, or else all live ones."""
+        return tuple(self._by_number[number] for number in self.selected) or self.live
+
+    def claim(self, number: int) -> Claim:
+        """The live claim of this number. Raises `InputError` if it is absent or cancelled."""
+        claim = self._by_number.get(number)
+        if claim is None or claim.cancelled:
+            cause = f"Claim {number} is cancelled" if claim else f"There is no claim {number}"
+            choices = format_claim_numbers(claim.number for claim in self.live)
+            raise InputError(
+                f"{cause}; choose from {choices}." if choices else f"{cause}; give a set with live claims."
+            )
+        return claim
+
+    def select(self, numbers: Iterable[int]) -> Self:
+        """These claims and all that they inherit; `text` stays whole. With no numbers, the set as it is."""
+        selected = tuple(sorted(set(numbers)))
+        if not selected:
+            return self
+        waiting = [self.claim(number) for number in selected]
+        kept = set(selected)
+        while waiting:
+            for parent in self._parents(waiting.pop()):
+                if parent.number not in kept:
+                    kept.add(parent.number)
+                    waiting.append(parent)
+        return replace(self, claims=tuple(claim for claim in self.claims if claim.number in kept), selected=selected)
+
+    def branches(self, number: int, limit: int = MAX_BRANCHES) -> Branches:
+        """Each branch of a multiple dependency, which in law is a claim of its own, up to `limit` of them."""
+        chains: list[tuple[Claim, ...]] = []
+        waiting: list[tuple[Claim, ...]] = [(self.claim(number),)]
+        while waiting and len(chains) < limit:
+            chain = waiting.pop()
+            seen = {claim.number for claim in chain}
+            parents = [parent for parent in self._parents(chain[0]) if parent.number not in seen]
+            waiting.extend((parent, *chain) for parent in reversed(parents))
+            if not parents:
+                chains.append(chain)
+        return Branches(tuple(chains), cut=bool(waiting))
+
+    def _parents(self, claim: Claim) -> list[Claim]:
+        found = (self._by_number.get(number) for number in claim.depends_on)
+        return [parent for parent in found if parent and not parent.cancelled]
+
+    @cached_property
+    def _by_number(self) -> dict[int, Claim]:
+        return {claim.number: claim for claim in self.claims}
+
+
+def _split(text: str) -> list[tuple[int, str]]:
+    starts: list[re.Match[str]] = []
+    for match in re.finditer(r"(?<![\w.])(\d{1,4})\s*[.、．](?!\d)", text):
+        if not starts or int(match[1]) == int(starts[-1][1]) + 1:
+            starts.append(match)
+    ends = [match.start() for match in starts[1:]] + [len(text)]
+    return [(int(match[1]), text[match.end() : end].strip()) for match, end in zip(starts, ends, strict=False)]
+
+
+def parse_claims(text: str) -> ClaimSet:
+    """Read a Chinese or English claim set, on one line or many."""
+    pieces = _split(text)
+    claims = tuple(
+        Claim(number, body, tuple(map(int, re.findall(r"(?:claim|权利要求)\s*(\d+)", body))), split_features(body))
+        for number, body in pieces or ([(1, text.strip())] if text.strip() else [])
+    )
+    return ClaimSet(claims, text, is_claims=bool(pieces))
+
+
+def count_claims(text: str) -> int:
+    """How many live claims the text holds, without the cost of reading them. Unnumbered text is one main claim."""
+    return len(_split(text)) or int(bool(text.strip()))
+
+
+def parse_claim_numbers(text: str) -> tuple[int, ...]:
+    """Read a list such as `1,3-5`, into rising order."""
+    spelled = re.sub(r"\s*[-‐‑‒–—−~〜至到]\s*", "-", unicodedata.normalize("NFKC", text))
+    numbers: set[int] = set()
+    for item in re.findall(r"[^\s,、;]+", spelled) or [""]:
+        match = re.fullmatch(r"([0-9]{1,4})(?:-([0-9]{1,4}))?", item)
+        if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]):
+            raise InputError(
+                f"{text[:40]!r} is not a list of claims; write numbers from 1 to {MAX_CLAIM_NUMBER}, such as 1,3-5."
+            )
+        numbers.update(range(int(match[1]), int(match[2] or match[1]) + 1))
+    return tuple(sorted(numbers))
+
+
+def format_claim_numbers(numbers: Iterable[int]) -> str:
+    """The inverse of `parse_claim_numbers`."""
+    runs: list[list[int]] = []
+    for number in sorted(set(numbers)):
+        if runs and runs[-1][1] == number - 1:
+            runs[-1][1] = number
+        else:
+            runs.append([number, number])
+    return ", ".join(str(first) if first == last else f"{first}-{last}" for first, last in runs)
