@@ -1,0 +1,99 @@
+"""An embedding model: what identifies it, and getting it ready once under the home folder."""
+
+import hashlib
+import json
+import logging
+import shutil
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from esbench.errors import SetupError
+
+DEFAULT_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
+_OTHER_RUNTIMES = ["onnx/*", "openvino/*", "*.onnx", "*.h5", "*.msgpack", "*.ot"]
+
+log = logging.getLogger("esbench")
+
+
+@dataclass(frozen=True)
+class Model:
+    """What an index records of its model. `fingerprint` is a hash of the weights, the same from a hub or a folder."""
+
+    name: str
+    revision: str | None
+    fingerprint: str
+    dimensions: int
+    max_tokens: int
+    query_prompt: str
+    document_prompt: str
+
+    @property
+    def space(self) -> str:
+        """Equal for two models exactly when their vectors can be compared."""
+        return json.dumps([self.fingerprint, self.query_prompt, self.document_prompt])
+
+    def folder(self, home: Path) -> Path:
+        """Where the tokenizer and the quantised copy are kept."""
+        return home / "models" / self.fingerprint
+
+
+def prepare(name: str, home: Path, revision: str | None = None) -> Model:
+    """Fetch a sentence-transformers model by name or folder if need be, and convert it for this machine."""
+    source, revision = locate(name, revision)
+    if revision is None:
+        name = str(source)
+    fingerprint = _fingerprint(source)
+    folder = home / "models" / fingerprint
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.is_dir():
+            from esbench.embed.conversion import convert
+
+            log.info("Preparing the model %s for this machine, once (under a minute).", name)
+            draft = folder.with_suffix(".draft")
+            shutil.rmtree(draft, ignore_errors=True)
+            draft.mkdir()
+            (draft / "model.json").write_text(json.dumps(asdict(convert(source, draft, name, revision, fingerprint))))
+            draft.rename(folder)
+    return Model(**json.loads((folder / "model.json").read_text()) | {"name": name, "revision": revision})
+
+
+def locate(name: str, revision: str | None) -> tuple[Path, str | None]:
+    """The model's files, and their commit if they are from the hub. The hub is asked only for what is not here."""
+    if (folder := Path(name).expanduser()).is_dir():
+        return folder.resolve(), None
+    from huggingface_hub import snapshot_download
+
+    for local_only in (True, False):
+        if not local_only:
+            log.info("Downloading the model %s.", name)
+        try:
+            snapshot = Path(
+                snapshot_download(name, revision=revision, local_files_only=local_only, ignore_patterns=_OTHER_RUNTIMES)
+            )
+        except Exception as error:  # The hub's client lets its HTTP library's errors through.
+            cause = type(error).__name__
+        else:
+            if _weights(snapshot):
+                return snapshot, snapshot.name
+            cause = "it has no weights"
+    raise SetupError(
+        f"The model {name} is not on this machine and cannot be downloaded ({cause}); check the name, set HF_ENDPOINT "
+        "to a mirror or ESBENCH_MODEL to a copy of its folder, or go on without it (--no-vectors, --mode bm25)."
+    )
+
+
+def _weights(folder: Path) -> list[Path]:
+    return sorted(folder.rglob("*.safetensors")) or sorted(folder.rglob("pytorch_model*.bin"))
+
+
+def _fingerprint(folder: Path) -> str:
+    if not (files := _weights(folder)):
+        raise SetupError(f"{folder} holds no model weights; name the folder of a sentence-transformers model.")
+    digest = hashlib.sha256()
+    for path in files:
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:16]
