@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _SYMBOL = re.compile(
     r"""
@@ -16,6 +17,7 @@ _SYMBOL = re.compile(
 )
 
 
+@lru_cache(2**15)
 def parse_classes(text: str) -> tuple[str, ...]:
     """Every IPC or CPC symbol in `text`, once each and in order, spelled as `H04L29/06`.
 
