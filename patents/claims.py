@@ -2,18 +2,24 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 from esbench.errors import InputError
+from esbench.patents.claim_text import read_numbering
+from esbench.patents.clauses import split_clauses
+from esbench.patents.dependencies import referred_claims
 from esbench.patents.features import Feature, split_features
+from esbench.patents.numbering import Numbering
 
 __all__ = ["Branches", "Claim", "ClaimSet", "Feature", "count_claims", "parse_claim_numbers", "parse_claims"]
 
 MAX_CLAIM_NUMBER = 9999
 MAX_BRANCHES = 64
+_PARENT_OPENING = 400
+_LONG_HEADING = 150
 
 
 @dataclass(frozen=True)
@@ -106,28 +112,45 @@ class ClaimSet:
         return {claim.number: claim for claim in self.claims}
 
 
-def _split(text: str) -> list[tuple[int, str]]:
-    starts: list[re.Match[str]] = []
-    for match in re.finditer(r"(?<![\w.])(\d{1,4})\s*[.、．](?!\d)", text):
-        if not starts or int(match[1]) == int(starts[-1][1]) + 1:
-            starts.append(match)
-    ends = [match.start() for match in starts[1:]] + [len(text)]
-    return [(int(match[1]), text[match.end() : end].strip()) for match, end in zip(starts, ends, strict=False)]
-
-
 def parse_claims(text: str) -> ClaimSet:
     """Read a Chinese or English claim set, on one line or many."""
-    pieces = _split(text)
-    claims = tuple(
-        Claim(number, body, tuple(map(int, re.findall(r"(?:claim|权利要求)\s*(\d+)", body))), split_features(body))
-        for number, body in pieces or ([(1, text.strip())] if text.strip() else [])
-    )
-    return ClaimSet(claims, text, is_claims=bool(pieces))
+    numbering = read_numbering(text)
+    if numbering is None:
+        words = text.strip()
+        whole = Claim(1, words, features=tuple(map(Feature, split_clauses(words))))
+        return ClaimSet((whole,) if words else (), text, is_claims=False)
+    live = {each.number: each.text for each in numbering.claims if not each.cancelled}
+    numbers = list(live)
+    claims = []
+    for each in numbering.claims:
+        parents = referred_claims(each.text, each.number, numbers)
+        parent = live.get(parents[0], "")[:_PARENT_OPENING] if parents else ""
+        features = () if each.cancelled else split_features(each.text, parent)
+        claims.append(Claim(each.number, each.text, parents, features, each.cancelled))
+    return ClaimSet(tuple(claims), text, notes=tuple(_notes(numbering, claims)))
+
+
+def _notes(numbering: Numbering, claims: list[Claim]) -> Iterator[str]:
+    if numbering.guessed:
+        yield "The claims have no numbers, so they were numbered in order; check the dependencies."
+    if len(heading := numbering.heading.strip()) > _LONG_HEADING:
+        yield f"The {len(heading):,} characters before claim {claims[0].number} were left out as a heading."
+    if missing := set(range(claims[0].number, claims[-1].number)) - {claim.number for claim in claims}:
+        yield f"No claim numbered {format_claim_numbers(missing)} was found; check the numbers in the text."
+    if numbering.strays:
+        yield (
+            f"Claim number {format_claim_numbers(numbering.strays)} is repeated or out of order, and was read as part "
+            "of the text before it; renumber it if it is a claim."
+        )
+    live = {claim.number for claim in claims if not claim.cancelled}
+    if orphans := [claim.number for claim in claims if not live.issuperset(claim.depends_on)]:
+        yield f"Claim {format_claim_numbers(orphans)} cannot inherit from a claim that is absent or cancelled."
 
 
 def count_claims(text: str) -> int:
     """How many live claims the text holds, without the cost of reading them. Unnumbered text is one main claim."""
-    return len(_split(text)) or int(bool(text.strip()))
+    numbering = read_numbering(text)
+    return sum(not claim.cancelled for claim in numbering.claims) if numbering else int(bool(text.strip()))
 
 
 def parse_claim_numbers(text: str) -> tuple[int, ...]:
