@@ -2,27 +2,46 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from esbench.errors import InputError
+from esbench.patents.number_offices import canonical_serial, series
 
-_SEPARATORS = re.compile(r"[\s,./_()\[\]\-‐‑‒–—−]+")
+_LONGEST = 100
+_PLAIN_CHARACTERS = str.maketrans("‐‑‒–—−ー", "-------", "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
+_SEPARATORS = re.compile(r"[\s,./_()\[\]\-]+")
 _NUMBER = re.compile(r"([A-Z]{2})([A-Z]{0,4}\d[A-Z\d]{0,20}?)([A-Z]\d?)?", re.ASCII)
+_MARKED_APPLICATION = re.compile(r"APP:([A-Z]{2})([A-Z\d]+)", re.ASCII)
 _APPLICATIONS = [
     (re.compile(pattern, re.ASCII), country)
     for pattern, country in [
-        (r"(?:CN|ZL|CNZL)?((?:19|20)\d\d[12389]\d{7})(?:\.?[\dX])?", "CN"),
-        (r"CN((?:19|20)\d\d[12389]\d{7})[AUF]", "CN"),
-        (r"(?:CN|ZL|CNZL)((?:8[5-9]|9\d|0[0-3])[12389]\d{5})\.?[\dX]", "CN"),
+        (r"(?:CN0*|ZL|CNZL)?((?:19|20)\d\d[12389]\d{7})(?:\.?[\dX])?", "CN"),
+        (r"CN0*((?:19|20)\d\d[12389]\d{7})(?:\.[\dX])?[AUFS]", "CN"),
+        (r"(?:CN(?:0+(?=[89]))?|ZL|CNZL)((?:8[5-9]|9\d|0[0-3])[12389]\d{5})\.?[\dX]", "CN"),
         (r"((?:8[5-9]|9\d|0[0-3])[12389]\d{5})\.[\dX]", "CN"),
-        (r"(?:ZL(?=8)|(?:CN|ZL)(?=89|9|0))((?:8[5-9]|9\d|0[0-3])[12389]\d{5})", "CN"),
-        (r"(?:US)?(\d\d/\d{3},?\d{3})", "US"),
+        # Until 1988 a publication bore its application's number, so CN85108183 is read as the publication.
+        (r"(?:(?:CN)?ZL|CN0*(?=89|9)|CN(?=0))((?:8[5-9]|9\d|0[0-3])[12389]\d{5})", "CN"),
+        (r"(?:US)?(\d\d/\d{6})", "US"),
         (r"EP(\d{8})\.\d", "EP"),
-        (r"PCT/?([A-Z]{2}\d{2,4}/?\d{5,6})", "WO"),
+        (r"DE(\d{8}|\d{12})\.\d", "DE"),
+        (r"PCT/?([A-Z]{2}/?\d{2,4}/?\d{5,6})", "WO"),
     ]
 ]
-_JP_ERAS = {"S": 1925, "H": 1988, "R": 2018}
+_US_WORDS = re.compile(
+    r"^U\.? ?S\.? ?(?:(?:PAT(?:ENT)?|PUB(?:LICATION)?|APP(?:L|LICATION)?|SER(?:IAL)?|NO|NUMBER)\b[.: ]*)+"
+)
+_JP_WORDS = re.compile(
+    r"(?:JP|日本)? ?(特[開开表公許许願愿]|[実实][開开公])(昭|平|令)?[和成]? ?第? ?"
+    r"([\d -]+)号?(?:公[報报])? ?\(?([A-Z]\d?)?\)?"
+)
+_JP_KINDS = {"特開": "A", "特表": "A", "特公": "B", "特許": "B", "実開": "U", "実公": "Y"}
+_JP_LETTERS = str.maketrans("开许愿实昭平令", "開許願実SHR")
+# Spellings that are canonical already, with the document's key as the group. Scoring reads millions of them.
+_CANONICAL = re.compile(
+    r"(CN(?:1(?!00)|2)\d{8}(?=[ABUY]|$)|US(?:20\d{9}|[1-9]\d{6,7})(?=[AB]|$)|EP\d{7}|WO(?:19|20)\d{8}"
+    r"|JP(?:(?:19|20)\d{8}(?=A)|[2-9]\d{6}(?=B))|KR10(?:\d{7}|(?:19|20)\d{9}(?=A))|DE1\d{11}(?=[ABC]))(?:[ABUY]\d?)?",
+    re.ASCII,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,46 +61,34 @@ class PatentNumber:
         """A key that an application shares with its grant, and never with another document of the same serial."""
         if self.is_application:
             return str(self)
-        return f"{self.country}{self.serial}{self._series()}"
-
-    def _series(self) -> str:
-        letter = self.kind[:1]
-        if self.country == "CN":
-            return "C" if letter == "C" and len(self.serial) == 7 else ""
-        if self.country == "JP":
-            laid_open = len(self.serial) >= 10
-            return "" if letter in ("", "A" if laid_open else "B") else letter
-        if self.country == "KR":
-            return letter if len(self.serial) == 13 and letter in ("B", "Y") else ""
-        if self.country in ("US", "WO", "EP") or self.serial[0].isalpha():
-            return ""
-        return {"U": "U", "Y": "U", "S": "S"}.get(letter, "")
+        return f"{self.country}{self.serial}{series(self.country, self.serial, self.kind)}"
 
 
 def compact(text: str) -> str:
     """The number as it was spelled, in ASCII capitals and without separators."""
-    return _SEPARATORS.sub("", _ascii(text))
+    return _SEPARATORS.sub("", _plain(text))
 
 
 def parse_number(text: str) -> PatentNumber:
     """Read a publication number, or an application number whose spelling shows that it is one."""
-    spelled = _ascii(text)
-    if spelled.startswith("APP:"):
-        return PatentNumber(spelled[4:6], spelled[6:], is_application=True)
-    unspaced = "".join(spelled.split())
+    spelled = _without_words(_plain(text)) if len(text.strip()) <= _LONGEST else ""
+    if marked := _MARKED_APPLICATION.fullmatch(spelled):
+        return PatentNumber(marked[1], marked[2], is_application=True)
+    # A full stop before a check digit and a slash after a series code are all that mark some as applications.
+    bare = re.sub(r"[\s,_()\-]+", "", spelled)
     for pattern, country in _APPLICATIONS:
-        if application := pattern.fullmatch(unspaced):
-            return PatentNumber(country, compact(application[1]), is_application=True)
-    match = _NUMBER.fullmatch(compact(spelled))
-    if not match:
+        if application := pattern.fullmatch(bare):
+            return PatentNumber(country, _SEPARATORS.sub("", application[1]), is_application=True)
+    match = _NUMBER.fullmatch(_SEPARATORS.sub("", spelled))
+    if not match or match[1] == "ZL":
         raise InputError(f"{text[:60]!r} is not a patent number; write it as country, serial and kind (CN102890692A).")
     country, serial, kind = match[1], match[2], match[3] or ""
-    return PatentNumber(country, _SERIALS.get(country, _unpadded)(serial, kind, spelled), kind)
+    return PatentNumber(country, canonical_serial(country, serial, kind, spelled), kind)
 
 
 def parse_application_number(text: str, country: str = "") -> PatentNumber:
     """Read a number that is known to be an application's. `country` is used when the number names none."""
-    spelled = _ascii(text)
+    spelled = _without_words(_plain(text))
     if spelled[:1].isdigit():
         spelled = country + spelled
     number = parse_number(spelled)
@@ -90,55 +97,28 @@ def parse_application_number(text: str, country: str = "") -> PatentNumber:
     return PatentNumber(number.country, compact(spelled)[2:].removesuffix(number.kind), is_application=True)
 
 
-def _ascii(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).upper().strip()
+def document_key(text: str) -> str:
+    """`parse_number(text).document`, quicker."""
+    canonical = _CANONICAL.fullmatch(text)
+    return canonical[1] if canonical else parse_number(text).document
 
 
-def _unpadded(serial: str, kind: str, spelled: str) -> str:
-    return re.sub(r"^([A-Z]*)0+(?=\d)", r"\1", serial)
+def publication_key(text: str) -> str:
+    """`str(parse_number(text))`, quicker."""
+    return text if _CANONICAL.fullmatch(text) else str(parse_number(text))
 
 
-def _us(serial: str, kind: str, spelled: str) -> str:
-    if re.fullmatch(r"20\d{8,9}", serial):
-        return serial[:4] + serial[4:].zfill(7)
-    prefix = "D" if kind.startswith("S") and serial.isdigit() else ""
-    return prefix + _unpadded(serial, kind, spelled)
+def _plain(text: str) -> str:
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_PLAIN_CHARACTERS)
+    return text.upper().strip()
 
 
-def _ep(serial: str, kind: str, spelled: str) -> str:
-    return serial.lstrip("0").zfill(7)
-
-
-def _wo(serial: str, kind: str, spelled: str) -> str:
-    if not serial.isdigit() or not 7 <= len(serial) <= 10:
-        return serial
-    if len(serial) <= 8:
-        serial = ("19" if serial[:2] >= "78" else "20") + serial
-    return serial[:4] + serial[4:].zfill(6)
-
-
-def _jp(serial: str, kind: str, spelled: str) -> str:
-    era = re.match(r"JP\W*([SHR])\s*(\d{1,2})[^A-Z\d]+(\d{1,6})", spelled) or re.fullmatch(
-        r"([SHR])(\d\d)(\d{1,6})", serial
-    )
-    if era:
-        return f"{_JP_ERAS[era[1]] + int(era[2])}{era[3].zfill(6)}"
-    if re.fullmatch(r"(19|20)\d{6,8}", serial):
-        return serial[:4] + serial[4:].zfill(6)
-    return _unpadded(serial, kind, spelled)
-
-
-def _kr(serial: str, kind: str, spelled: str) -> str:
-    if not serial.isdigit():
-        return serial
-    right = "20" if kind[:1] in ("U", "Y") else "10"
-    if len(serial) <= 7:
-        return right + serial.zfill(7)
-    if len(serial) == 9 and serial[0] in "789":
-        return f"{right}19{serial}"
-    if len(serial) in (10, 11):
-        return right + serial[:4] + serial[4:].zfill(7)
-    return serial
-
-
-_SERIALS: dict[str, Callable[[str, str, str], str]] = {"US": _us, "EP": _ep, "WO": _wo, "JP": _jp, "KR": _kr}
+def _without_words(spelled: str) -> str:
+    """Codes in place of the words of a citation: `U.S. PAT. NO. 5,982,302`, `特開平5-96071号公報`."""
+    if not (japanese := _JP_WORDS.fullmatch(spelled)):
+        return _US_WORDS.sub("US", spelled)
+    gazette, era, digits, kind = (part.translate(_JP_LETTERS) for part in japanese.groups(""))
+    if gazette == "特願":
+        return f"APP:JP{era}{_SEPARATORS.sub('', digits)}"
+    return f"JP{era}{digits}{kind or _JP_KINDS[gazette]}"
