@@ -1,0 +1,1 @@
+"""Patent quality from similar papers."""
