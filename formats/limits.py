@@ -6,6 +6,7 @@ MB = 1_000_000
 MAX_RECORD_CHARACTERS = 30_000_000
 # One XML or APS document, markup included. A weekly file may hold any number of them.
 MAX_DOCUMENT_BYTES = 200 * MB
+DOCUMENT_TOO_LARGE = f"The document is over {MAX_DOCUMENT_BYTES // MB} MB; remove its tables or listings."
 # Archives within archives; `.tar.gz` counts as two.
 MAX_ARCHIVE_DEPTH = 8
 # What one archive may unpack to, all levels together: this many times its size, or the floor if that is more.

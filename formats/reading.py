@@ -3,30 +3,37 @@
 import importlib
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import asdict
 from pathlib import Path, PurePosixPath
 
 from esbench.errors import EsbenchError, InputError
 from esbench.formats import archives, companions, limits
 from esbench.formats.items import Found, Item, Notice, ReadOptions, Rejected, Source
 
+# Readers are modules of this package, imported when first needed. These read forwards only, so need no copy on disk.
+_STREAMED = ("office.xml_documents", "office.aps")
+# Formats that are zip files, by the part that shows it.
+_ZIPPED = {"word/document.xml": "word", "xl/workbook.xml": "tables", "xl/workbook.bin": "tables"}
 
-def read_paths(paths: Sequence[Path], options: ReadOptions) -> Iterator[Item]:
+
+def read_paths(paths: Sequence[Path], options: ReadOptions, skip: Collection[Path] = ()) -> Iterator[Item]:
     """Every record under `paths`, in order. What cannot be read is yielded as `Rejected`, and reading goes on.
 
     Each `Found` has an id, is within the size limit and encodes as UTF-8. A missing path raises `InputError` at once.
+    `skip` names files that the caller is writing, in case they lie in a folder that is read.
     """
     for path in paths:
         if not path.exists():
             raise InputError(f"{path} does not exist; check the path.")
-    return (item for path in paths for item in _Walk(options).items(path))
+    return (item for path in paths for item in _Walk(options, skip).items(path))
 
 
 class _Walk:
     """One path that the user gave, and everything in it."""
 
-    def __init__(self, options: ReadOptions) -> None:
+    def __init__(self, options: ReadOptions, skip: Collection[Path]) -> None:
+        self._skip = {path.resolve() for path in skip}
         self._options = options
         self._passed_over = companions.Tally()
         self._folders: set[Path] = set()
@@ -39,12 +46,14 @@ class _Walk:
             yield Notice(str(path), message)
 
     def _folder(self, folder: Path) -> Iterator[Item]:
-        if folder.resolve() in self._folders:
+        resolved = folder.resolve()
+        if resolved in self._folders:
             self._passed_over.add("links to folders already read", folder.name)
             return
-        self._folders.add(folder.resolve())
+        self._folders.add(resolved)
         for path in sorted(folder.iterdir()):
-            yield from _guarded(str(path), self._entry(path))
+            if resolved / path.name not in self._skip:
+                yield from _guarded(str(path), self._entry(path))
 
     def _entry(self, path: Path) -> Iterator[Item]:
         if companions.is_litter(path.name):
@@ -73,16 +82,18 @@ class _Walk:
             yield from self._members(members, depth + 1)
         elif not named and (kind := companions.kind_of(source.name, head)):
             self._passed_over.add(kind, source.name)
+        elif (reader := _reader(head)) in _STREAMED:
+            yield from self._read(reader, source)
         else:
             with archives.seekable(source) as copy:
-                yield from self._read(_reader(head), copy)
+                yield from self._read(reader, copy)
 
     def _zip(self, source: Source, depth: int) -> Iterator[Item]:
         with archives.seekable(source) as copy, zipfile.ZipFile(copy.stream) as archive:
-            names = set(archive.namelist())
-            if "word/document.xml" in names or "xl/workbook.xml" in names:
+            if parts := _ZIPPED.keys() & archive.namelist():
+                self._allowance.spend(sum(entry.file_size for entry in archive.infolist()))
                 copy.stream.seek(0)
-                yield from self._read("word" if "word/document.xml" in names else "tables", copy)
+                yield from self._read(_ZIPPED[min(parts)], copy)
             else:
                 yield from self._members(archives.zip_members(archive, source.name, self._allowance), depth + 1)
 
@@ -108,9 +119,11 @@ class _Walk:
 def _reader(head: bytes) -> str:
     if not head.strip():
         raise InputError("The file is empty; download or save it again.")
+    if head.startswith((b"Rar!\x1a\x07", b"7z\xbc\xaf\x27\x1c")):
+        raise InputError("RAR and 7z archives are not read; unpack it and give the folder.")
     if re.search(rb"%PDF-\d", head[:1024]):
         return "pdf"
-    for name in ("google_patents", "plain_text"):
+    for name in ("google_patents", *_STREAMED, "plain_text"):
         if importlib.import_module(f"esbench.formats.{name}").recognises(head):
             return name
     return "tables"
@@ -146,10 +159,4 @@ def _checked(item: Item) -> Item:
         cause = str(error)
     else:
         return item
-    return Rejected(
-        item.file,
-        item.place,
-        cause,
-        replace(publication, publication_number="", application_number="").to_record()
-        | {"publication_number": publication.publication_number, "application_number": publication.application_number},
-    )
+    return Rejected(item.file, item.place, cause, asdict(publication))

@@ -29,7 +29,8 @@ class Stored:
 
     record: Found
     change: Change
-    conflicts: tuple[str, ...] = ()
+    conflicts: tuple[str, ...]
+    is_undated: bool
 
 
 Outcome = Stored | Rejected | Notice
@@ -112,7 +113,7 @@ class _Writer:
             merged = merge(base, record.publication) if base else record.publication
             change: Change = "new" if not current else "unchanged" if merged == current else "updated"
             conflicts = set(merged.conflicting_dates) - set(base.conflicting_dates) if base else ()
-            outcomes.append(Stored(record, change, tuple(sorted(conflicts))))
+            outcomes.append(Stored(record, change, tuple(sorted(conflicts)), not merged.publication_date))
             current = merged
         assert current
         if current == old and not replaces:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from esbench.embed.encoder import Encoder
+from esbench.errors import InputError
 from esbench.ingest.pipeline import overlapped
 from esbench.patents.passages import Passage, passages_of
 from esbench.patents.publication import Publication
@@ -22,6 +23,10 @@ class Share:
 
     number: int = 1
     of: int = 1
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.number <= self.of or not 1 <= self.of <= BUCKETS:
+            raise InputError(f"{self.number}/{self.of} is not a slice; give I/N, with I from 1 to N and N up to {BUCKETS}.")
 
     @property
     def query(self) -> bulk.Json:

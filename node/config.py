@@ -1,35 +1,14 @@
 """Write a node's configuration folder."""
 
 import json
-import os
-import re
-import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-import psutil
-
-from esbench.errors import InputError
 from esbench.node.layout import Layout
 
 SHARED = Path(__file__).with_name("settings")
 # Port 0 lets the system choose, so no other program can take the port between the choice and the binding.
-SINGLE_NODE = {"node.name": "local", "discovery.type": "single-node", "http.port": "0", "transport.port": "0"}
-
-_SMALLEST_HEAP = 256
-_LARGEST_DEFAULT_HEAP = 4096
-
-
-def heap_megabytes() -> int:
-    """`ESBENCH_HEAP`, or a quarter of the memory up to 4 GB: vectors are read through the file cache, not the heap."""
-    chosen = os.environ.get("ESBENCH_HEAP", "").strip()
-    if not chosen:
-        return max(_SMALLEST_HEAP, min(psutil.virtual_memory().total // 4 >> 20, _LARGEST_DEFAULT_HEAP))
-    size = re.fullmatch(r"(\d+(?:\.\d+)?) *([mg])i?b?", chosen.lower())
-    megabytes = int(float(size[1]) * (1024 if size[2] == "g" else 1)) if size else 0
-    if megabytes < _SMALLEST_HEAP:
-        raise InputError(f"ESBENCH_HEAP is {chosen!r}; give a size of {_SMALLEST_HEAP}m or more, such as 512m or 8g.")
-    return megabytes
+SINGLE_NODE = {"node.name": "local", "discovery.type": "single-node", "transport.port": "0"}
 
 
 def write_config(layout: Layout, settings: Mapping[str, str], jvm_options: list[str]) -> None:
@@ -38,15 +17,21 @@ def write_config(layout: Layout, settings: Mapping[str, str], jvm_options: list[
         "path.data": str(layout.data),
         "path.logs": str(layout.logs),
         "path.repo": str(layout.snapshots),
+        "http.port": "0",
         "node.portsfile": "true",
+        # The port between nodes asks for no password, so without a certificate any local user could come in by it.
+        "xpack.security.transport.ssl.enabled": "true",
+        "xpack.security.transport.ssl.verification_mode": "certificate",
+        "xpack.security.transport.ssl.keystore.path": layout.transport_key.name,
+        "xpack.security.transport.ssl.certificate_authorities": layout.transport_certificate.name,
         **settings,
     }
-    layout.config.mkdir(exist_ok=True)
-    shutil.copyfile(SHARED / "log4j2.properties", layout.config / "log4j2.properties")
     _extend(layout, "elasticsearch.yml", [f"{k}: {json.dumps(v, ensure_ascii=False)}" for k, v in own.items()])
     _extend(layout, "jvm.options", jvm_options)
+    _extend(layout, "log4j2.properties", [])
 
 
 def _extend(layout: Layout, name: str, lines: list[str]) -> None:
-    text = "\n".join([(SHARED / name).read_text(encoding="utf-8"), *lines, ""])
-    (layout.config / name).write_text(text, encoding="utf-8")
+    file = layout.config / name
+    file.write_text("\n".join([(SHARED / name).read_text(encoding="utf-8"), *lines, ""]), encoding="utf-8")
+    file.chmod(0o644)

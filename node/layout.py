@@ -1,4 +1,4 @@
-"""Where a node keeps its files. Nothing stored names these paths, so a home can be moved or copied."""
+"""Where a node keeps its files. Each start writes these paths anew, so a home can be moved or copied."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,11 +24,6 @@ class Layout:
         return self.root / "password"
 
     @property
-    def ready(self) -> Path:
-        """Present once the running node has opened its indices."""
-        return self.root / "ready"
-
-    @property
     def tools(self) -> Path:
         """Java and Maven, where the machine has none."""
         return self.root / "tools"
@@ -44,6 +39,18 @@ class Layout:
     @property
     def config(self) -> Path:
         return self.root / "config"
+
+    @property
+    def keystore(self) -> Path:
+        return self.config / "elasticsearch.keystore"
+
+    @property
+    def transport_key(self) -> Path:
+        return self.config / "transport.p12"
+
+    @property
+    def transport_certificate(self) -> Path:
+        return self.config / "transport.crt"
 
     @property
     def data(self) -> Path:
@@ -66,13 +73,14 @@ class Layout:
         return self.logs / "server.log"
 
     @property
-    def pid(self) -> Path:
-        return self.logs / "pid"
-
-    @property
     def ports(self) -> Path:
         """The address that the server bound, under the name that it gives this file."""
         return self.logs / "http.ports"
+
+    @property
+    def secrets(self) -> tuple[Path, ...]:
+        """What the server proves itself and checks the password with."""
+        return self.keystore, self.transport_key, self.transport_certificate
 
     @property
     def written_by_server(self) -> tuple[Path, ...]:

@@ -1,97 +1,136 @@
 """Start, stop and inspect the local node of a home."""
 
-import hashlib
+import contextlib
 import logging
 import os
-import secrets
-import shutil
+import re
 import subprocess
-import base64, http.client
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
-import psutil
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
-from esbench.errors import ServerError
-from esbench.node import config
-from esbench.node.build import build_server
-from esbench.node.java import PREFERRED, find_javas
+from esbench.errors import SetupError
+from esbench.node import processes, resources
+from esbench.node.build import build_server, remove_older_servers
+from esbench.node.config import SINGLE_NODE
+from esbench.node.endpoint import USER, await_searchable, read_endpoint
+from esbench.node.endpoint import Endpoint as Endpoint
+from esbench.node.failures import failure
+from esbench.node.java import PREFERRED, java_to_run
+from esbench.node.launch import Runtime, ensure_secrets, launch
 from esbench.node.layout import Layout
+
+_log = logging.getLogger("esbench")
+
+_MEGABYTES_TO_START = 50
+_LAUNCH_SECONDS = 300
 
 
 @dataclass(frozen=True)
-class Endpoint:
-    """How to reach a running node."""
+class NodeStatus:
+    """The local node of a home. `url` is known once it is running; the password stays in its file."""
 
-    url: str
+    state: Literal["running", "starting", "stopped"]
+    home: Path
+    url: str | None
+    pid: int | None
     user: str
-    password: str = field(repr=False)
+    password_file: Path
+    log: Path
 
 
 def start(home: Path) -> Endpoint:
-    """The node's endpoint, after building and starting it if need be."""
-    layout = Layout.of(home)
-    layout.root.mkdir(parents=True, exist_ok=True)
-    with FileLock(layout.lock):
-        if not _server(layout):
-            _launch(layout)
-        endpoint = Endpoint(f"http://{layout.ports.read_text().split()[0]}", "elastic", layout.password.read_text())
-        if not layout.ready.exists():
-            connection = http.client.HTTPConnection(endpoint.url.removeprefix("http://"))
-            token = base64.b64encode(f"elastic:{endpoint.password}".encode()).decode()
-            connection.request("GET", "/_cluster/health?wait_for_status=yellow&timeout=120s", headers={"Authorization": f"Basic {token}"})
-            connection.getresponse().read()
-            layout.ready.touch()
+    """The node's endpoint, after building and starting it if need be. Its indices can be searched at once."""
+    layout = _layout(home)
+    with locked(layout):
+        endpoint = (await_searchable(layout) if _has_its_files(layout) else None) or _start_anew(layout)
+    resources.warn_of_low_disk(layout.root)
     return endpoint
 
 
 def stop(home: Path) -> bool:
     """Stop the node, and say whether it was running."""
-    if process := _server(Layout.of(home)):
-        process.terminate()
-        process.wait(60)
-    return process is not None
+    layout = _layout(home)
+    with locked(layout) if layout.root.exists() else contextlib.nullcontext():
+        return processes.end(layout)
 
 
-def status(home: Path) -> bool:
-    return _server(Layout.of(home)) is not None
+def status(home: Path) -> NodeStatus:
+    """Starts nothing and writes nothing."""
+    layout = _layout(home)
+    found = processes.running(layout)
+    endpoint = read_endpoint(layout) if found else None
+    return NodeStatus(
+        state="running" if endpoint else "starting" if found else "stopped",
+        home=home,
+        url=endpoint.url if endpoint else None,
+        pid=found[-1].pid if found else None,
+        user=USER,
+        password_file=layout.password,
+        log=layout.server_log,
+    )
 
 
-def _mark(layout: Layout) -> str:
-    place = os.fsencode(f"{layout.root.stat().st_dev}:{layout.root}")
-    return f"-Desbench.node={hashlib.sha256(place).hexdigest()[:16]}"
-
-
-def _server(layout: Layout) -> psutil.Process | None:
+@contextlib.contextmanager
+def locked(layout: Layout) -> Iterator[None]:
+    """One command at a time changes a node. The system frees the lock when its holder dies."""
+    layout.root.mkdir(parents=True, exist_ok=True)
+    # Root would otherwise run programs that another user can rewrite, and take that user's data from them.
+    if layout.root.stat().st_uid != os.geteuid():
+        raise SetupError(f"{layout.root} belongs to another user; run esbench as that user, or set ESBENCH_HOME.")
+    lock = FileLock(layout.lock)
     try:
-        process = psutil.Process(int(layout.pid.read_text()))
-        return process if _mark(layout) in process.cmdline() else None
-    except (OSError, ValueError, psutil.Error):
-        return None
+        lock.acquire(timeout=2)
+    except Timeout:
+        _log.info("Waiting for another command, which is starting or stopping the local Elasticsearch.")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
 
 
-def _launch(layout: Layout) -> None:
-    server = build_server(layout)
-    java = min(find_javas(layout.tools), key=lambda java: java.version < PREFERRED)
-    logging.getLogger("esbench").info("Starting the local Elasticsearch.")
-    layout.ready.unlink(missing_ok=True)
-    heap = config.heap_megabytes()
-    config.write_config(layout, config.SINGLE_NODE, [f"-Xms{heap}m", f"-Xmx{heap}m", _mark(layout)])
-    for folder in layout.written_by_server:
-        folder.mkdir(mode=0o700, exist_ok=True)
-    env = {"PATH": os.defpath, "LC_ALL": "C.UTF-8", "ES_JAVA_HOME": str(java.home), "ES_PATH_CONF": str(layout.config), "ES_TMPDIR": str(layout.temporary)}
-    keystore = layout.config / "elasticsearch.keystore"
-    if not keystore.exists():
-        layout.password.touch(mode=0o600)
-        layout.password.write_text(secrets.token_urlsafe(24))
-        subprocess.run([server / "bin/elasticsearch-keystore", "add", "-xf", "bootstrap.password"], input=layout.password.read_bytes(), env=env, check=True, capture_output=True)
-    ids = {}
-    if os.geteuid() == 0:
-        ids = {"user": 65534, "group": 65534, "extra_groups": []}
-        for path in (*layout.written_by_server, keystore):
-            shutil.chown(path, 65534, 65534)
-    with layout.start_log.open("wb") as log:
-        done = subprocess.run([server / "bin/elasticsearch", "-d", "-p", layout.pid], env=env, cwd=layout.logs, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True, **ids)
-    if done.returncode:
-        raise ServerError(f"The local Elasticsearch did not start; see {layout.start_log}.")
+def prepare(layout: Layout) -> Runtime:
+    """Everything that a launch needs, built or downloaded if missing. The caller holds the lock."""
+    # Java splits its class path at a colon, and the server's script and settings expand the others.
+    if unusable := re.search(r"[:*\\\n]|\$\{", str(layout.root)):
+        raise SetupError(f"Java cannot run from a path with {unusable[0]!r} in it; set ESBENCH_HOME to another folder.")
+    heap = resources.heap_megabytes()
+    resources.require_disk(layout.root, _MEGABYTES_TO_START)
+    # The server's user must pass through this folder; what is private in it is closed by itself.
+    layout.root.chmod(0o755)
+    runtime = Runtime(build_server(layout), java_to_run(layout), heap)
+    ensure_secrets(layout, runtime)
+    return runtime
+
+
+def await_launch(layout: Layout, launcher: subprocess.Popen[bytes]) -> Endpoint:
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        launcher.wait(_LAUNCH_SECONDS)
+    if endpoint := await_searchable(layout):
+        return endpoint
+    raise failure("The local Elasticsearch did not start", layout.start_log)
+
+
+def _layout(home: Path) -> Layout:
+    if os.name != "posix":
+        raise SetupError("The local Elasticsearch needs Linux or macOS; use WSL, or set ESBENCH_URL to a server.")
+    return Layout.of(home)
+
+
+def _has_its_files(layout: Layout) -> bool:
+    """False when the password, the logs or the whole home were deleted, perhaps under a node that still runs."""
+    return layout.password.exists() and layout.logs.exists()
+
+
+def _start_anew(layout: Layout) -> Endpoint:
+    processes.end(layout)
+    runtime = prepare(layout)
+    remove_older_servers(layout)
+    _log.info("Starting the local Elasticsearch; it stays up until `esbench node stop`.")
+    if runtime.java.version < PREFERRED:
+        _log.info("Vector search would be faster on Java %d or later than on %d.", PREFERRED, runtime.java.version)
+    return await_launch(layout, launch(layout, runtime, SINGLE_NODE))

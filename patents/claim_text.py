@@ -13,7 +13,11 @@ _HEADING = re.compile(
 _WORDING = re.compile(
     r"特\s*[征徵徴]\s*[在是为為と]|\b(?:comprising|consisting|wherein|characteri[sz]ed)\b", re.IGNORECASE
 )
-_ABSTRACT = re.compile(r"本\s*(?:发明|發明|实用新型|申请|公开|外观设计)|\b(?:invention|disclos\w+)\b", re.IGNORECASE)
+_SUBJECT = re.compile(r"化合物|组合物|用途|应用|方法|装置|系统|其中|所述")
+_ABSTRACT = re.compile(
+    r"本\s*(?:发明|發明|实用新型|申请|公开|外观设计)|\b(?:invention|disclos\w+|(?:is|are) (?:described|presented))\b",
+    re.IGNORECASE,
+)
 _SENTENCE_END = re.compile(r"(?<=。)|(?<=\.)(?=\s+(?:An?|The|In|Use)\s|[ \t\r]*\n)")
 _QUOTES = {'"': '"', "”": "“", "'": "'", "’": "‘"}
 
@@ -46,20 +50,25 @@ def _is_claims(numbering: Numbering) -> bool:
     if heading:
         own_line = numbering.heading.rstrip(" \t").endswith("\n") or len(heading) < 40
         return own_line and not _ABSTRACT.search(heading) and opens_claim(first) and bool(_WORDING.search(first))
-    return not _ABSTRACT.match(first) and (len(claims) == 1 or opens_claim(first) or bool(_WORDING.search(first)))
+    worded = opens_claim(first) or _WORDING.search(first) or _SUBJECT.search(first)
+    return not _ABSTRACT.match(first) and (len(claims) == 1 or bool(worded))
 
 
 def _unnumbered(text: str) -> Numbering | None:
     """Claims whose numbers were lost, as when they are copied from a numbered list. Each is one sentence."""
-    sentences = [words for sentence in _SENTENCE_END.split(text) if (words := sentence.strip())]
-    if len(sentences) == 1 and not _ABSTRACT.search(text) and _WORDING.search(text):
-        return Numbering("", (NumberedText(1, text),))
+    heading, _, rest = text.partition("\n")
+    heading, text = (heading, rest) if len(heading) < 40 and _HEADING.search(heading) else ("", text)
+    sentences = [sentence for sentence in _SENTENCE_END.split(text) if sentence.strip()]
+    if not sentences or _ABSTRACT.search(sentences[0]):
+        return None
+    if len(sentences) == 1 and _WORDING.search(text) and (opens_claim(text) or not text.isascii()):
+        return Numbering(heading, (NumberedText(1, text.strip()),))
     if not any(REFERENCE.search(sentence[:200]) for sentence in sentences[1:]):
         return None
     claims: list[list[str]] = []
-    for sentence in _SENTENCE_END.split(text):
+    for sentence in sentences:
         if not claims or opens_claim(sentence) or REFERENCE.search(sentence[:200]):
             claims.append([])
         claims[-1].append(sentence)
     numbered = (NumberedText(number, "".join(parts).strip()) for number, parts in enumerate(claims, 1))
-    return Numbering("", tuple(numbered), guessed=True)
+    return Numbering(heading, tuple(numbered), guessed=True)

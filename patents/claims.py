@@ -18,6 +18,7 @@ __all__ = ["Branches", "Claim", "ClaimSet", "Feature", "count_claims", "parse_cl
 
 MAX_CLAIM_NUMBER = 9999
 MAX_BRANCHES = 64
+MAX_DEPENDENCIES = 1_000_000
 _PARENT_OPENING = 400
 _LONG_HEADING = 150
 
@@ -122,8 +123,12 @@ def parse_claims(text: str) -> ClaimSet:
     live = {each.number: each.text for each in numbering.claims if not each.cancelled}
     numbers = list(live)
     claims = []
+    links = 0
     for each in numbering.claims:
         parents = referred_claims(each.text, each.number, numbers)
+        links += len(parents)
+        if links > MAX_DEPENDENCIES:
+            raise InputError(f"The claims have over {MAX_DEPENDENCIES:,} dependencies; give one patent's claims.")
         parent = live.get(parents[0], "")[:_PARENT_OPENING] if parents else ""
         features = () if each.cancelled else split_features(each.text, parent)
         claims.append(Claim(each.number, each.text, parents, features, each.cancelled))
@@ -139,12 +144,12 @@ def _notes(numbering: Numbering, claims: list[Claim]) -> Iterator[str]:
         yield f"No claim numbered {format_claim_numbers(missing)} was found; check the numbers in the text."
     if numbering.strays:
         yield (
-            f"Claim number {format_claim_numbers(numbering.strays)} is repeated or out of order, and was read as part "
-            "of the text before it; renumber it if it is a claim."
+            f"A number is repeated or out of order ({format_claim_numbers(numbering.strays)}), so its words were read "
+            "as part of the text before it; renumber it if it starts a claim."
         )
     live = {claim.number for claim in claims if not claim.cancelled}
     if orphans := [claim.number for claim in claims if not live.issuperset(claim.depends_on)]:
-        yield f"Claim {format_claim_numbers(orphans)} cannot inherit from a claim that is absent or cancelled."
+        yield f"Nothing is inherited from an absent or cancelled claim; check claim {format_claim_numbers(orphans)}."
 
 
 def count_claims(text: str) -> int:

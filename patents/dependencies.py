@@ -28,9 +28,11 @@ def referred_claims(text: str, number: int, numbers: Sequence[int]) -> tuple[int
     the claims that are there.
     """
     found: set[int] = set()
-    for first, last in set(_ranges(text, number)):
-        inside = numbers[bisect_left(numbers, first) : bisect_right(numbers, last)]
-        found.update(inside or (first, last))
+    reached = 0
+    for first, last in sorted(set(_ranges(text, number))):
+        start, end = bisect_left(numbers, first), bisect_right(numbers, last)
+        found.update(numbers[max(start, reached) : end] if start < end else (first, last))
+        reached = max(reached, end)
     return tuple(sorted(found - {0, number}))
 
 

@@ -15,9 +15,10 @@ _CHARACTERISED = re.compile(
     r"|\b(?:wherein\s+)?the\s+improvements?,?\s*(?:which\s+)?(?:compris(?:ing|es)|wherein|being|(?=:))|において、|であって、",
     re.IGNORECASE,
 )
-_TRANSITION = re.compile(
-    r"(?<![a-z])(?:comprising|comprises|consisting (?:essentially )?of|including)\b(?:\s+the steps? of)?"
-    r"|[,，](?=\s*其?(?:包括|包含|含有|具有|其中))|[:：;；]",
+_SUBJECT = re.compile(
+    r"[^;:]{1,400}?\b(?:comprising|comprises|consisting (?:essentially )?of)\b(?: the steps? of)?"
+    r"|[^,，;；:：。]{1,100}(?=[,，]\s*(?:[其它该]|所述|包[括含]|含有|具有|由)|[:：])"
+    r"|[^;:]{1,400}?(?:\bincluding\b|:|(?=\bwherein\b))",
     re.IGNORECASE,
 )
 _CHINESE_LEAD = re.compile(r"(?:一种)?\s*(?:根\s*[据據]|如|按照?|依[据照]?)?\s*(?:前述|上述|任一项?)?\s*")
@@ -27,7 +28,7 @@ _ENGLISH_LEAD = re.compile(
     r"(?:the\b|(?:an?\b)?(?!.*\b(?:an?|the(?! (?:pre|fore|above))|use of)\b))[^;:]*", re.I | re.S
 )
 _RECITES = re.compile(r"\b(?:compris|contain|includ|wherein)", re.IGNORECASE)
-_PREAMBLE_LIMIT = 400
+_LONGEST_LEAD = 400
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,8 @@ def split_features(text: str, parent: str = "") -> tuple[Feature, ...]:
     parts: list[tuple[Part, str]] = [("body", own)]
     if marker := _CHARACTERISED.search(own):
         parts = [("preamble", own[: marker.start()]), ("characterising", own[marker.end() :])]
-    elif own == text and (transition := _TRANSITION.search(own, 0, _PREAMBLE_LIMIT)):
-        parts = [("preamble", own[: transition.end()]), ("body", own[transition.end() :])]
+    elif own == text and (subject := _SUBJECT.match(own)):
+        parts = [("preamble", subject[0]), ("body", own[subject.end() :])]
     features = tuple(Feature(clause, part) for part, words in parts for clause in split_clauses(words))
     return features or tuple(Feature(words) for words in [trim(text)] if words)
 
@@ -62,21 +63,15 @@ def split_features(text: str, parent: str = "") -> tuple[Feature, ...]:
 def _lead_end(text: str, parent: str) -> int:
     """Where "The bottle of claim 1" ends; 0 if there is none, or if it claims something new, such as a use."""
     reference = REFERENCE.search(text)
-    if not reference or reference.start() > _PREAMBLE_LIMIT:
+    if not reference or reference.start() > _LONGEST_LEAD:
         return 0
     before = text[: reference.start()]
     if reference[0][0].isascii():
-        recited = _RECITES.search(before)
-        restates = not recited or (before.lower().startswith("the ") and before[:40].lower()[4:] in parent.lower())
+        restates = not _RECITES.search(before) or before.lower()[4:40] in parent.lower()
         return reference.end() if restates and _ENGLISH_LEAD.fullmatch(before) else 0
     subject = _CHINESE_SUBJECT.match(text, reference.end())
     if not subject or not _CHINESE_LEAD.fullmatch(before):
         return 0
     category = _CATEGORY.search(subject[0])
-    if (
-        category
-        and parent
-        and category[1].replace("应用", "用途") not in "".join(parent.split()).replace("应用", "用途")
-    ):
-        return 0
-    return subject.end()
+    inherited = "".join(parent.split()).replace("应用", "用途")
+    return 0 if category and parent and category[1].replace("应用", "用途") not in inherited else subject.end()

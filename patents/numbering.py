@@ -28,7 +28,11 @@ _STATUS = re.compile(
     r"\s*\((?:original|new|withdrawn|(?:currently |previously )?(?:amended|presented))[^()]{0,25}\)", re.I
 )
 _DECIMAL = re.compile(r"\d(?![,，\d]{0,4}[-‑]\D|D)")
+_CITING = re.compile(r"(?:\b(?:claims?|figs?\.|nos?\.)|要\s?求)\Z", re.IGNORECASE)
+_WORD = re.compile(r"\s{0,3}[A-Z\u3400-\u9fff]")
 _GAP = 3.0
+# Enough to fill a gap between two claims, but not to start or end the run.
+_WEAK = 0.01
 _SURE = 7.0
 
 
@@ -79,7 +83,7 @@ def split_numbered(text: str) -> Numbering:
         return Numbering(text, ())
     claims: list[NumberedText] = []
     for start, end in zip(starts, [each.start for each in starts[1:]] + [len(text)], strict=True):
-        words = text[start.end : end].strip()
+        words = text[start.end : end].rstrip("#* \t").strip()
         # Words after "(canceled)" may be a claim whose number was lost, and must still be searched.
         cancelled = start.cancelled and len(words) < 40
         claims += [NumberedText(number, "", True) for number in range(start.first, start.last)]
@@ -111,14 +115,14 @@ def _candidates(text: str) -> Iterator[_Start]:
 def _score(match: re.Match[str], opens: bool) -> float:
     text, label, mark = match.string, match["label"] or "", match["mark"] or ""
     before = text[max(0, match.start() - 40) : match.start()]
-    words = before.rstrip().rstrip("\"'“”")
+    words = before.rstrip().rstrip("\"'“”#* \t").rstrip()
     new_line = not words or "\n" in before[len(words) :] or "\r" in before[len(words) :]
-    new_sentence = not words or words[-1] in "。.．"
+    new_sentence = not words or words.endswith(("。", ".", "．", "led)", "</table>"))
     if before[-1:].isascii() and (before[-1:].isalpha() or (before[-1:] == "." and before[-2:-1].isdigit())):
         return 1 if opens and mark == "." else 0
     if mark == "】":
         return 9 if len(label) > 1 else 0
-    if words[-6:].lower().endswith(("claim", "claims", "要求", "fig.", "no.")) and not (new_line and opens):
+    if _CITING.search(words) and not (new_line and opens):
         return 0
     place = 2 * new_line + 2 * new_sentence
     if match["bare"] or label in ("(", "（", "[") or mark in (")", "）"):
@@ -129,8 +133,10 @@ def _score(match: re.Match[str], opens: bool) -> float:
     if label and not (new_line and mark in ":："):
         return 0
     if _DECIMAL.match(text, match.end()):
-        return place - 3
-    return place - 1 if place else 0.1
+        return 1 if new_line and new_sentence else _WEAK * new_sentence
+    if place:
+        return place - 1
+    return _WEAK if _WORD.match(text, match.end()) or match["first"] == "1" else 0
 
 
 def _without_steps(candidates: Iterator[_Start]) -> Iterator[_Start]:
@@ -153,11 +159,14 @@ def _best_run(candidates: list[_Start]) -> list[_Start]:
     # Runs that no run with a lower last number beats: both the numbers and the scores rise.
     leaders: list[_Run] = []
     for each in candidates:
-        if each.score < 1 and each.first > 1:
-            continue
         place = bisect_left(leaders, each.first, key=lambda run: run.last.last)
+        previous = ending_at.get(each.first - 1)
+        if each.score == _WEAK and each.first > 1:
+            if previous and previous.last.style == each.style:
+                ending_at.setdefault(each.last, _Run(previous.score, each, previous))
+            continue
         options = [_Run(each.score - (_GAP - 0.5) * (each.first > 1), each, None)]
-        if previous := ending_at.get(each.first - 1):
+        if previous:
             options.append(_Run(previous.score + each.score, each, previous))
         if place:
             options.append(_Run(leaders[place - 1].score + each.score - _GAP, each, leaders[place - 1]))

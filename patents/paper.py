@@ -3,7 +3,7 @@
 import calendar
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from datetime import date
 from typing import Any, Self
@@ -82,16 +82,21 @@ def doi_in(text: str) -> str:
     return match[0].lower() if (match := _DOI.search(text)) else ""
 
 
-def made_id(title: str, published: PaperDate | None, first_author: str) -> str:
-    key = f"{_letters(title)} {published.year if published else ''} {_letters(first_author)}"
-    return f"paper:{hashlib.sha256(key.encode()).hexdigest()[:16]}"
+def made_id(title: str, published: PaperDate | None, authors: Sequence[str]) -> str:
+    key = f"{_letters(title)} {published.year if published else ''} {_letters(''.join(authors[:1]))}"
+    return f"paper:{hashlib.sha256(key.encode(errors='replace')).hexdigest()[:16]}"
+
+
+def earlier(one: PaperDate | None, other: PaperDate | None) -> PaperDate | None:
+    """The date by which a paper had surely come out first: an article is often online a year before its issue."""
+    return min(filter(None, (one, other)), key=lambda day: (day.latest, -day.earliest.toordinal()), default=None)
 
 
 def merge_papers(one: Paper, other: Paper) -> Paper:
     """Two records of a paper as one, the same in either order.
 
-    The longer text or list wins, the higher count, and the date by which the paper had surely come out first: an
-    article is often online a year before its issue. Raises `InputError` if the id is all that they share.
+    The longer text or list wins, the higher count and the earlier date. Raises `InputError` if they share only an id
+    that is no DOI, such as a row number.
     """
     titles = sorted((_letters(one.title), _letters(other.title)), key=len)
     if not doi_in(one.id) and titles[0] not in titles[1]:
@@ -100,7 +105,7 @@ def merge_papers(one: Paper, other: Paper) -> Paper:
     for field in fields(Paper):
         known = [value for paper in (one, other) if (value := getattr(paper, field.name)) is not None]
         if field.name == "published":
-            merged[field.name] = min(known, key=lambda day: (day.latest, -day.earliest.toordinal()), default=None)
+            merged[field.name] = earlier(one.published, other.published)
         elif field.name in ("citations", "impact"):
             merged[field.name] = max(known, default=None)
         else:

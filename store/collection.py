@@ -64,8 +64,11 @@ class Collection:
         create_passages(self.client, Part(self.name, "passages", 1, {"model": model}), self.publications)
         return replace(self, passages=catalogue.parts(self.client, self.name)["passages"])
 
-    def size(self) -> int:
-        return bulk.count(self.client, self.publications.alias, {"match_all": {}})
+    def size(self, query: bulk.Json | None = None) -> int:
+        return bulk.count(self.client, self.publications.alias, query or {"match_all": {}})
+
+    def undated(self) -> int:
+        return self.size({"bool": {"must_not": {"exists": {"field": "published"}}}})
 
     def embedded(self) -> tuple[int, int]:
         """How many publications have vectors, and how many of those for only their first passages."""

@@ -7,9 +7,9 @@ xpack.security.autoconfiguration.enabled: false
 xpack.security.enrollment.enabled: false
 
 # The defaults are shares of the disk, and would make indices read-only with 100 GB still free on a 2 TB one.
-cluster.routing.allocation.disk.watermark.low: 2gb
-cluster.routing.allocation.disk.watermark.high: 1gb
-cluster.routing.allocation.disk.watermark.flood_stage: 500mb
+cluster.routing.allocation.disk.watermark.low: 1gb
+cluster.routing.allocation.disk.watermark.high: 500mb
+cluster.routing.allocation.disk.watermark.flood_stage: 250mb
 
 # This build has no geoip module, so nothing is downloaded. Its one exporter of metrics and traces stays off.
 telemetry.metrics.enabled: false

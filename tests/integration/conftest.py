@@ -19,7 +19,7 @@ def home():
 @pytest.fixture(scope="session", params=["local"])
 def server(home):
     """The settings of a running server. The `ESBENCH_*` variables name the same one, for the `cli` fixture."""
-    was_running = lifecycle.status(home)
+    was_running = lifecycle.status(home).state != "stopped"
     lifecycle.start(home)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ESBENCH_HOME", str(home))

@@ -1,0 +1,262 @@
+"""A named index: search it, read from it, and give it vectors."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from datetime import date
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from esbench.errors import InputError, StoreError
+from esbench.patents.claims import ClaimSet, parse_claim_numbers, parse_claims
+from esbench.patents.dates import parse_date
+from esbench.patents.law import CriticalDates, Law
+from esbench.patents.publication import Publication
+from esbench.search.filters import Filters
+from esbench.search.ranking import Mode, load_ranking
+from esbench.search.request import Request
+from esbench.search.results import SearchResult
+from esbench.search.searcher import search
+from esbench.settings import Settings
+from esbench.store import catalogue
+from esbench.store.collection import Collection
+from esbench.store.connection import Client, connect
+
+if TYPE_CHECKING:
+    from esbench.embed.encoder import Encoder
+    from esbench.embed.model import Model
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class IndexStatus:
+    """`embedded` publications have current vectors; `partly_embedded` of them only for their first passages."""
+
+    name: str
+    publications: int
+    embedded: int
+    partly_embedded: int
+    undated: int
+    analyzer: str
+    model: str | None
+    model_revision: str | None
+    format_version: int
+
+
+@dataclass(frozen=True)
+class EmbedReport:
+    """Publications given vectors, their passages, and publications whose vectors were already current."""
+
+    embedded: int = 0
+    passages: int = 0
+    current: int = 0
+
+
+class Index:
+    """An index by name. The server is reached, and the local one started, only when a method needs it."""
+
+    def __init__(self, name: str = "patents", *, settings: Settings | None = None) -> None:
+        self.name = catalogue.checked_name(name)
+        self.settings = settings or Settings.from_environment()
+
+    @cached_property
+    def client(self) -> Client:
+        """The Elasticsearch client."""
+        return connect(self.settings)
+
+    def search(
+        self,
+        claims: str | ClaimSet | None = None,
+        *,
+        patent: str | Publication | None = None,
+        before: date | str | None = None,
+        priority: date | str | None = None,
+        law: Law = "none",
+        undated: bool = False,
+        claim_numbers: str | Iterable[int] = (),
+        filters: Filters | None = None,
+        exclude: str | Iterable[str] = (),
+        like: str | Iterable[str] = (),
+        top: int = 20,
+        mode: Mode = "hybrid",
+        ranking: PathLike | None = None,
+        glossary: PathLike | None = None,
+    ) -> SearchResult:
+        """Find prior art against the claims, published before the filing date `before` or admitted by `law`.
+
+        `patent`, a number in this index or a record, supplies whichever of claims and dates are not given, and is
+        left out itself. `like` adds the text of indexed documents to the query. `ranking` is a settings file.
+        """
+        target = self.patent(patent) if isinstance(patent, str) else patent
+        examples = tuple(self.publication(number) for number in _listed(like))
+        request = Request(
+            claims=_claim_set(claims, target, examples, claim_numbers),
+            dates=critical_dates(target, before, priority, law, undated),
+            ranking=load_ranking(ranking and Path(ranking)).only(mode),
+            filters=filters or Filters(),
+            target=target,
+            exclude=_listed(exclude),
+            like=examples,
+            top=top,
+            glossary=_glossary(glossary),
+        )
+        collection = self._open()
+        return search(collection, request, lambda: self._encoder(collection))
+
+    def publication(self, number: str) -> Publication:
+        """The record of this number. Without a kind code, it is the application's earliest publication."""
+        return self._records(number)[0]
+
+    def patent(self, number: str) -> Publication:
+        """The record to attack: without a kind code the last with claims, and with dates from any of its records."""
+        records = self._records(number)
+        chosen = records[0]
+        if not _has_kind(number):
+            chosen = max(records, key=lambda record: (bool(record.claims), record.publication_date or date.min))
+        known = {name: [getattr(record, name) for record in (chosen, *records)] for name in ("filing_date", "priority_date")}
+        return replace(chosen, **{name: next(filter(None, dates), None) for name, dates in known.items()})
+
+    def lookup(self, numbers: Sequence[str]) -> dict[str, list[Publication]]:
+        """For each number, every record of that application, the exact one first. An absent one has an empty list."""
+        return self._open().lookup(list(numbers))
+
+    def status(self) -> IndexStatus:
+        collection = self._open()
+        model = collection.passages.meta["model"] if collection.passages else {}
+        meta = collection.publications.meta
+        return IndexStatus(
+            self.name,
+            collection.size(),
+            *collection.embedded(),
+            undated=collection.undated(),
+            analyzer=meta["analyzer"],
+            model=model.get("name"),
+            model_revision=model.get("revision"),
+            format_version=meta["format_version"],
+        )
+
+    def embed(
+        self,
+        *,
+        model: str | None = None,
+        passages: int | None = None,
+        share: tuple[int, int] = (1, 1),
+        progress: Callable[[int, int], None] | None = None,
+    ) -> EmbedReport:
+        """Embed whatever lacks current vectors; it can be stopped and run again.
+
+        `passages` bounds the work for each publication. Workers given `share=(i, n)` each take one of n shares.
+        `progress` is given the publications done and their total.
+        """
+        from esbench.embed.choice import model_for
+        from esbench.embed.encoder import Encoder
+        from esbench.ingest.vectors import Embedder, Share
+
+        collection, part = self._open(), Share(*share)
+        if passages is not None and passages < 1:
+            raise InputError("--passages must be 1 or more; leave it out to embed them all.")
+        chosen = model_for(self.name, _recorded(collection), model, self.settings)
+        collection = collection.with_passages(asdict(chosen))
+        assert collection.passages
+        # Another process may have made the passages first, with its own model.
+        chosen = model_for(self.name, _recorded(collection), model, self.settings, at_hand=chosen)
+        encoder = Encoder(chosen, self.settings.home, bulk=True)
+        embedder = Embedder(self.client, collection.publications.alias, collection.passages.alias, encoder, passages)
+        report, total = EmbedReport(), collection.size(part.query)
+        for step in embedder.run(part):
+            report = EmbedReport(*(getattr(report, name) + getattr(step, name) for name in vars(report)))
+            if progress:
+                progress(report.embedded + report.current, total)
+        return report
+
+    def delete(self) -> None:
+        """Delete the index and all that it holds."""
+        catalogue.delete(self.client, self.name)
+
+    def encoder(self) -> "Encoder":
+        """The index's model, or the default one if it has no vectors."""
+        return self._encoder(self._open())
+
+    def ranking_settings(self, mode: Mode = "hybrid", ranking: PathLike | None = None) -> dict[str, Any]:
+        """The retrievers and weights that a search with these arguments uses."""
+        return asdict(load_ranking(ranking and Path(ranking)).only(mode))
+
+    def _open(self) -> Collection:
+        return Collection.open(self.client, self.name)
+
+    def _records(self, number: str) -> list[Publication]:
+        if not (records := self.lookup([number])[number]):
+            raise StoreError(f"{number[:60]} is not in the index {self.name}; check the number, or ingest its file.")
+        return records
+
+    def _encoder(self, collection: Collection) -> "Encoder":
+        return _query_encoder(self.name, _recorded(collection), self.settings)
+
+
+def list_indices(settings: Settings | None = None) -> list[str]:
+    """The names of the indices on the server."""
+    return catalogue.names(connect(settings or Settings.from_environment()))
+
+
+def critical_dates(
+    patent: Publication | None, before: date | str | None, priority: date | str | None, law: Law, undated: bool
+) -> CriticalDates:
+    """The dates given, and the patent's own for those that are not."""
+    filing, claimed = (parse_date(day) if isinstance(day, str) else day for day in (before, priority))
+    if patent:
+        filing = filing or patent.filing_date
+        if not claimed and filing and patent.priority_date and patent.priority_date < filing:
+            claimed = patent.priority_date
+    return CriticalDates(filing, claimed, law, undated)
+
+
+def _claim_set(
+    claims: str | ClaimSet | None,
+    target: Publication | None,
+    examples: tuple[Publication, ...],
+    numbers: str | Iterable[int],
+) -> ClaimSet:
+    if claims is None and target:
+        if not (claims := target.claims.strip()):
+            raise InputError(f"The record of {target.label} has no claims; give them with --claims.")
+    parsed = claims if isinstance(claims, ClaimSet) else parse_claims(claims or "")
+    if not parsed.live and not (examples and claims is None):
+        raise InputError("There are no claims to search for; give them with --claims, or a number with --patent.")
+    return parsed.select(parse_claim_numbers(numbers) if isinstance(numbers, str) else numbers)
+
+
+def _listed(numbers: str | Iterable[str]) -> tuple[str, ...]:
+    return tuple(filter(None, [numbers] if isinstance(numbers, str) else numbers))
+
+
+def _has_kind(number: str) -> bool:
+    from esbench.patents.numbers import parse_number
+
+    try:
+        return bool(parse_number(number).kind)
+    except InputError:
+        return False
+
+
+def _glossary(path: PathLike | None) -> tuple[tuple[str, str], ...]:
+    if not path:
+        return ()
+    from esbench.formats.glossary import read_glossary
+
+    return read_glossary(Path(path))
+
+
+def _recorded(collection: Collection) -> "Model | None":
+    from esbench.embed.model import Model
+
+    return Model(**collection.passages.meta["model"]) if collection.passages else None
+
+
+@lru_cache(4)
+def _query_encoder(index: str, recorded: "Model | None", settings: Settings) -> "Encoder":
+    from esbench.embed.choice import model_for
+    from esbench.embed.encoder import Encoder
+
+    return Encoder(model_for(index, recorded, None, settings), settings.home)

@@ -1,0 +1,1 @@
+"""The full text that patent offices publish, as XML, SGML or APS."""

@@ -1,0 +1,58 @@
+"""Writes records as JSONL or Parquet, in the form that the table reader reads back unchanged."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from esbench.patents.claims import count_claims
+from esbench.patents.publication import TEXT_FIELDS, Publication
+
+_ROW_GROUP_CHARACTERS = 16_000_000
+_ROW_GROUP_RECORDS = 10_000
+
+
+def write_jsonl(publications: Iterable[Publication], path: Path) -> None:
+    with path.open("wb", 1 << 20) as stream:
+        for publication in publications:
+            stream.write(orjson.dumps(_record(publication), option=orjson.OPT_APPEND_NEWLINE))
+
+
+def write_parquet(publications: Iterable[Publication], path: Path) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    types: dict[type, Any] = {list: pa.list_(pa.string()), int: pa.int32()}
+    schema = pa.schema([(name, types.get(type(value), pa.string())) for name, value in _record(Publication()).items()])
+    with pq.ParquetWriter(path, schema, compression="zstd") as writer:
+        for records in _row_groups(publications):
+            writer.write_table(pa.Table.from_pylist(records, schema))
+
+
+WRITERS: dict[str, Callable[[Iterable[Publication], Path], None]] = {".jsonl": write_jsonl, ".parquet": write_parquet}
+
+
+def is_record_file(path: Path) -> bool:
+    """Whether one of these writers made the file, as the last columns of its first line or its footer show."""
+    with path.open("rb") as stream:
+        if stream.read(4) != b"PAR1":
+            return b',"identified_by":' in stream.readline(1 << 27)[-100:]
+        stream.seek(max(path.stat().st_size - (1 << 16), 0))
+        return b"identified_by" in stream.read()
+
+
+def _record(publication: Publication) -> dict[str, Any]:
+    return publication.to_record() | {"claim_count": count_claims(publication.claims)}
+
+
+def _row_groups(publications: Iterable[Publication]) -> Iterator[list[dict[str, Any]]]:
+    records, size = [], 0
+    for publication in publications:
+        records.append(_record(publication))
+        size += sum(len(publication.text(name)) for name in TEXT_FIELDS)
+        if size >= _ROW_GROUP_CHARACTERS or len(records) >= _ROW_GROUP_RECORDS:
+            yield records
+            records, size = [], 0
+    if records:
+        yield records
