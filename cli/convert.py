@@ -1,13 +1,14 @@
 """`esbench convert`: patent files to JSONL or Parquet."""
 
-import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import click
 
+from esbench.cli.options import format_option
 from esbench.cli.reading_options import reading_options
+from esbench.cli.terminal import progress, show_json
 
 
 @click.command("convert")
@@ -16,26 +17,19 @@ from esbench.cli.reading_options import reading_options
     "--output", "-o", required=True, type=click.Path(path_type=Path), help="The .jsonl or .parquet file to write."
 )
 @reading_options
-@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", help="How to print the counts.")
-def command(paths: tuple[Path, ...], output: Path, style: str, **reading: Any) -> None:
+@format_option("text", "json")
+def command(paths: tuple[Path, ...], output: Path, form: str, **reading: Any) -> None:
     """Convert patent files to JSONL or Parquet, with no server.
 
     Each PATH is a file, a folder or an archive, as it was downloaded. What cannot be read is listed in a rejects file
     beside the output, and the exit status is then 3.
     """
-    from rich.console import Console
-
     from esbench.conversion import convert
 
-    with Console(stderr=True).status("Reading") as status:
-
-        def progress(count: int) -> None:
-            if count % 100 == 0:
-                status.update(f"{count:,} records")
-
-        done = convert(paths, output, progress=progress, **reading)
-    if style == "json":
-        click.echo(json.dumps(asdict(done), default=str))
+    with progress("Reading records") as advance:
+        done = convert(paths, output, progress=advance, **reading)
+    if form == "json":
+        show_json(asdict(done))
     else:
         click.echo(f"Wrote {done.records:,} record(s) to {click.format_filename(output)}.")
         if done.under_application_number:

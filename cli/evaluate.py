@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from esbench.cli.evaluation_options import FILE, chosen_format, deliver, protect, scoring_options, show_notes
+from esbench.cli.evaluation_options import chosen_format, deliver, protect, scoring_options
+from esbench.cli.options import FILE
+from esbench.cli.terminal import show_notes
 
 if TYPE_CHECKING:
     from esbench.evaluation import Evaluation

@@ -1,16 +1,15 @@
 """What `evaluate` and `compare` share: the rule for matching, and where the report goes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, TypeVar
 
 import click
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
-_SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".html": "html", ".htm": "html", ".txt": "table"}
-FILE = click.Path(dir_okay=False, path_type=Path)
+from esbench.cli.options import FILE, together
 
-_OPTIONS = (
+_SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".html": "html", ".htm": "html", ".txt": "table"}
+
+scoring_options = together(
     click.option(
         "--match",
         type=click.Choice(["publication", "number", "family"], case_sensitive=False),
@@ -28,12 +27,6 @@ _OPTIONS = (
     ),
     click.option("--output", "-o", type=FILE, help="Write the report to this file."),
 )
-
-
-def scoring_options(command: _Command) -> _Command:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
 
 
 def chosen_format(form: str | None, output: Path | None) -> str:
@@ -59,8 +52,3 @@ def deliver(text: str, form: str, output: Path | None) -> None:
         click.echo(f"Wrote {output}.", err=True)
     else:
         click.echo(content.decode() if form == "table" else content, nl=False)
-
-
-def show_notes(notes: Iterable[str]) -> None:
-    for note in notes:
-        click.echo(f"Note: {''.join(c if c.isprintable() else ascii(c)[1:-1] for c in note)}", err=True)

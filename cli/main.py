@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from esbench.cli.terminal import printable, show_log
 from esbench.errors import EsbenchError
 
 # Each is `command` in the module of its name, which imports the API only when it runs, so that --help stays quick.
@@ -39,7 +40,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except EsbenchError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(printable(str(error))) from error
         except BrokenPipeError:
             raise
         except OSError as error:
@@ -52,3 +53,4 @@ class _Commands(click.Group):
 @click.version_option(package_name="esbench")
 def main() -> None:
     """Patent invalidity search on Elasticsearch. Start with `esbench demo`."""
+    show_log()

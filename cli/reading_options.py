@@ -1,13 +1,10 @@
 """The options of every command that reads patent files."""
 
 import codecs
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any, TypeVar
 
 import click
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
+from esbench.cli.options import FILE, choice, together
 
 
 def _columns(context: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -30,7 +27,10 @@ def _encoding(context: click.Context, parameter: click.Parameter, name: str | No
     return name
 
 
-_OPTIONS = (
+encoding_option = together(
+    click.option("--encoding", metavar="NAME", callback=_encoding, help="The encoding of text files, such as gb18030.")
+)
+reading_options = together(
     click.option(
         "--column",
         "columns",
@@ -39,22 +39,15 @@ _OPTIONS = (
         callback=_columns,
         help="Read a record's FIELD from the table column HEADER. May be repeated.",
     ),
-    click.option("--encoding", metavar="NAME", callback=_encoding, help="The encoding of text files, such as gb18030."),
+    encoding_option,
     click.option(
         "--date-order",
-        type=click.Choice(["day-first", "month-first"]),
+        type=choice("day-first", "month-first"),
         help="How to read a date such as 03/04/2020 when its column does not show it.",
     ),
     click.option(
         "--rejects",
-        type=click.Path(dir_okay=False, path_type=Path),
+        type=FILE,
         help="Where to list what could not be read, as JSONL. An existing file is kept and the new one numbered.",
     ),
 )
-
-
-def reading_options(command: _Command) -> _Command:
-    """Give a command the parameters `columns`, `encoding`, `date_order` and `rejects`."""
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command

@@ -63,7 +63,9 @@ def convert(source: Path, folder: Path, name: str, revision: str | None, fingerp
     except Exception as error:  # Not every architecture can be traced, and each fails in its own way.
         problem = type(error).__name__
     if problem:
-        log.warning("The model %s has no faithful 8-bit form (%s), so it will run in torch, more slowly.", name, problem)
+        log.warning(
+            "The model %s has no faithful 8-bit form (%s), so it will run in torch, more slowly.", name, problem
+        )
         for path in folder.glob(f"{onnx_runtime.FILE}*"):
             path.unlink()
     return model

@@ -1,1 +1,49 @@
-"""Patent invalidity search on Elasticsearch."""
+"""Patent invalidity search on Elasticsearch. The names here are the supported API; see docs/python.md."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from esbench.claim_sets import read_claims as read_claims
+    from esbench.conversion import convert as convert
+    from esbench.errors import EsbenchError as EsbenchError
+    from esbench.errors import InputError as InputError
+    from esbench.errors import ServerError as ServerError
+    from esbench.errors import SetupError as SetupError
+    from esbench.errors import StoreError as StoreError
+    from esbench.evaluation import compare_results as compare_results
+    from esbench.evaluation import evaluate_results as evaluate_results
+    from esbench.evaluation import run_cases as run_cases
+    from esbench.index import Index as Index
+    from esbench.index import list_indices as list_indices
+    from esbench.ingestion import ingest_files as ingest_files
+    from esbench.local_node import node_status as node_status
+    from esbench.local_node import start_node as start_node
+    from esbench.local_node import stop_node as stop_node
+    from esbench.search.filters import Filters as Filters
+    from esbench.settings import Settings as Settings
+
+# Each is imported when first used, so that `esbench --help` loads none of them.
+_MODULES = {
+    "claim_sets": ["read_claims"],
+    "conversion": ["convert"],
+    "errors": ["EsbenchError", "InputError", "ServerError", "SetupError", "StoreError"],
+    "evaluation": ["compare_results", "evaluate_results", "run_cases"],
+    "index": ["Index", "list_indices"],
+    "ingestion": ["ingest_files"],
+    "local_node": ["node_status", "start_node", "stop_node"],
+    "search.filters": ["Filters"],
+    "settings": ["Settings"],
+}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(name for names in _MODULES.values() for name in names)
+
+    def __getattr__(name: str) -> object:
+        for module, names in _MODULES.items():
+            if name in names:
+                return getattr(importlib.import_module(f"esbench.{module}"), name)
+        raise AttributeError(f"module 'esbench' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

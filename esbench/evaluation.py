@@ -1,5 +1,6 @@
 """Run a benchmark, and score or compare the results of any search system."""
 
+import hashlib
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
@@ -50,7 +51,8 @@ def run_cases(
     law: Law | None = None,
     top: int = 100,
     mode: Literal["bm25", "dense", "hybrid"] = "hybrid",
-    ranking: Path | None = None,
+    ranking: StrPath | None = None,
+    glossary: StrPath | None = None,
     restart: bool = False,
     progress: Progress | None = None,
 ) -> RunSummary:
@@ -74,6 +76,7 @@ def run_cases(
             top=top,
             mode=mode,
             ranking=ranking,
+            glossary=glossary,
         )
         return Answer(result.numbers(top), (*notes, *map(str, result.notes)))
 
@@ -82,6 +85,7 @@ def run_cases(
         "law": law,
         "top": top,
         "mode": mode,
+        "glossary": glossary and hashlib.sha256(Path(glossary).read_bytes()).hexdigest(),
         "ranking": searcher.ranking_settings(mode, ranking),
     }
     return search_cases(queries, search, Path(output), settings, restart=restart, progress=progress)

@@ -43,6 +43,7 @@ class IndexStatus:
     model: str | None
     model_revision: str | None
     format_version: int
+    papers: int = 0
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ class Index:
         request = Request(
             claims=_claim_set(claims, target, examples, claim_numbers),
             dates=critical_dates(target, before, priority, law, undated),
-            ranking=load_ranking(ranking and Path(ranking)).only(mode),
+            ranking=load_ranking(Path(ranking) if ranking else None).only(mode),
             filters=filters or Filters(),
             target=target,
             exclude=_listed(exclude),
@@ -115,7 +116,9 @@ class Index:
         chosen = records[0]
         if not _has_kind(number):
             chosen = max(records, key=lambda record: (bool(record.claims), record.publication_date or date.min))
-        known = {name: [getattr(record, name) for record in (chosen, *records)] for name in ("filing_date", "priority_date")}
+        known = {
+            name: [getattr(record, name) for record in (chosen, *records)] for name in ("filing_date", "priority_date")
+        }
         return replace(chosen, **{name: next(filter(None, dates), None) for name, dates in known.items()})
 
     def lookup(self, numbers: Sequence[str]) -> dict[str, list[Publication]]:
@@ -181,7 +184,7 @@ class Index:
 
     def ranking_settings(self, mode: Mode = "hybrid", ranking: PathLike | None = None) -> dict[str, Any]:
         """The retrievers and weights that a search with these arguments uses."""
-        return asdict(load_ranking(ranking and Path(ranking)).only(mode))
+        return asdict(load_ranking(Path(ranking) if ranking else None).only(mode))
 
     def _open(self) -> Collection:
         return Collection.open(self.client, self.name)
@@ -218,9 +221,8 @@ def _claim_set(
     examples: tuple[Publication, ...],
     numbers: str | Iterable[int],
 ) -> ClaimSet:
-    if claims is None and target:
-        if not (claims := target.claims.strip()):
-            raise InputError(f"The record of {target.label} has no claims; give them with --claims.")
+    if claims is None and target and not (claims := target.claims.strip()):
+        raise InputError(f"The record of {target.label} has no claims; give them with --claims.")
     parsed = claims if isinstance(claims, ClaimSet) else parse_claims(claims or "")
     if not parsed.live and not (examples and claims is None):
         raise InputError("There are no claims to search for; give them with --claims, or a number with --patent.")

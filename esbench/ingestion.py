@@ -1,14 +1,13 @@
 """Patent files into an index: first their text, which is then searchable, and then their vectors."""
 
-import logging
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from esbench.errors import InputError
-from esbench.formats.items import Notice, ReadOptions, Rejected
+from esbench.formats.items import DateOrder, Notice, ReadOptions, Rejected
 from esbench.formats.reading import read_paths
 from esbench.formats.rejects import RejectsFile
 from esbench.index import Index
@@ -16,8 +15,6 @@ from esbench.ingest.text import ingest_text
 from esbench.mappings import Analyzer
 from esbench.settings import Settings
 from esbench.store.collection import Collection, Layout
-
-log = logging.getLogger("esbench")
 
 PathLike = str | os.PathLike[str]
 _SHOWN = 10
@@ -38,6 +35,10 @@ class IngestReport:
     notes: tuple[str, ...] = ()
     rejects_file: Path | None = None
 
+    @property
+    def stored(self) -> int:
+        return self.new + self.updated + self.unchanged
+
 
 def ingest_files(
     paths: PathLike | Iterable[PathLike],
@@ -47,7 +48,9 @@ def ingest_files(
     shards: int | None = None,
     replicas: int | None = None,
     replace: bool = False,
-    reading: ReadOptions | None = None,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    date_order: DateOrder | None = None,
     rejects: PathLike | None = None,
     settings: Settings | None = None,
     progress: Callable[[int], None] | None = None,
@@ -57,7 +60,7 @@ def ingest_files(
     Records of one publication merge, unless `replace`. `progress` is given the number of records handled so far.
     """
     listed = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
-    items = read_paths(listed, reading or ReadOptions())
+    items = read_paths(listed, ReadOptions(columns or {}, encoding, date_order))
     opened = Index(index, settings=settings)
     counts: Counter[str] = Counter()
     notes: list[str] = []
@@ -86,6 +89,10 @@ def ingest_files(
                 progress(counts.total())
     if conflicts > _SHOWN:
         notes.append(f"{conflicts - _SHOWN:,} more records disagree on a date; each is marked when a search finds it.")
+    if undated:
+        notes.append(f"{undated:,} record(s) have no publication date; a search admits them only with --undated.")
     if not counts:
-        raise InputError(f"No patent record was found in {', '.join(map(str, listed))}; check the path. {' '.join(notes)}".strip())
+        raise InputError(
+            f"No patent record was found in {', '.join(map(str, listed))}; check the path. {' '.join(notes)}".strip()
+        )
     return IngestReport(**counts, undated=undated, notes=tuple(notes), rejects_file=rejects_file.path)

@@ -125,9 +125,9 @@ def _title(page: Page, fields: Fields, country: str, joiner: Joiner) -> str:
         if not 0 < line.middle - above.middle < 3 * line.height:
             break
         # A European grant has its title in three languages, each on a new line.
-        if country == "EP" and above.right + line.words[0].right - line.left < 0.87 * page.width:
-            titles.append([])
-        elif country == "WO" and re.match(r"\(54\)|Tit[lr]e ?:", line.text):
+        if (country == "EP" and above.right + line.words[0].right - line.left < 0.87 * page.width) or (
+            country == "WO" and re.match(r"\(54\)|Tit[lr]e ?:", line.text)
+        ):
             titles.append([])
         titles[-1].append(value(line, "54"))
     kind = _text(fields, "12")

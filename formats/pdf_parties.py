@@ -4,7 +4,9 @@ import re
 
 from esbench.formats.pdf_fields import Fields, value, values
 
-_US_NAME = re.compile(r"[^,]+(?:, ?(?:Inc|Ltd|L\.?L\.?C|L\.?P|Co|Corp|S\.?A|N\.?V|Jr|Sr|II+|Incorporated|Limited)\b\.?)*", re.I)
+_US_NAME = re.compile(
+    r"[^,]+(?:, ?(?:Inc|Ltd|L\.?L\.?C|L\.?P|Co|Corp|S\.?A|N\.?V|Jr|Sr|II+|Incorporated|Limited)\b\.?)*", re.I
+)
 
 
 def parties(fields: Fields, code: str, country: str) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Paths to records: walks folders and archives, and gives each file to the reader that its content calls for."""
 
 import importlib
+import io
 import re
 import zipfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -29,6 +30,19 @@ def read_paths(paths: Sequence[Path], options: ReadOptions, skip: Collection[Pat
     return (item for path in paths for item in _Walk(options, skip).items(path))
 
 
+def read_bytes(data: bytes, name: str, options: ReadOptions) -> Iterator[Item]:
+    """As `read_paths`, for one file that is held in memory."""
+    return map(_checked, _guarded(name, _Walk(options, ()).held(data, name)))
+
+
+def is_plain_text(data: bytes) -> bool:
+    """Whether this is text that a person could have typed, and neither a binary file nor an office's markup."""
+    head = data[: archives.HEAD_BYTES]
+    is_binary = b"\0" in head and not head.startswith((b"\xff\xfe", b"\xfe\xff"))
+    is_markup = head.lstrip(b"\xef\xbb\xbf \r\n").startswith((b"<?xml", b"{\\rtf"))
+    return not is_binary and not is_markup and _reader(head) in ("plain_text", "tables")
+
+
 class _Walk:
     """One path that the user gave, and everything in it."""
 
@@ -44,6 +58,10 @@ class _Walk:
         yield from map(_checked, _guarded(str(path), items))
         for message in self._passed_over.messages():
             yield Notice(str(path), message)
+
+    def held(self, data: bytes, name: str) -> Iterator[Item]:
+        self._allowance = archives.Allowance(len(data))
+        yield from self._source(Source(name, io.BufferedReader(io.BytesIO(data), archives.HEAD_BYTES)), 0, named=True)
 
     def _folder(self, folder: Path) -> Iterator[Item]:
         resolved = folder.resolve()

@@ -86,7 +86,9 @@ class Numbering:
     def _list(self, instance: _Element) -> _List:
         key = attribute(instance.find("{*}abstractNumId"))
         if key in self._definitions and (link := attribute(self._definitions[key].find("{*}numStyleLink"))):
-            owners = (each for each, rules in self._definitions.items() if attribute(rules.find("{*}styleLink")) == link)
+            owners = (
+                each for each, rules in self._definitions.items() if attribute(rules.find("{*}styleLink")) == link
+            )
             key = next(owners, key)
         rules = self._definitions[key].findall("{*}lvl") if key in self._definitions else []
         levels = {_integer(rule, 0, "ilvl"): rule for rule in rules + instance.findall("{*}lvlOverride/{*}lvl")}

@@ -26,7 +26,9 @@ class Share:
 
     def __post_init__(self) -> None:
         if not 0 <= self.number <= self.of or not 1 <= self.of <= BUCKETS:
-            raise InputError(f"{self.number}/{self.of} is not a slice; give I/N, with I from 1 to N and N up to {BUCKETS}.")
+            raise InputError(
+                f"{self.number}/{self.of} is not a slice; give I/N, with I from 1 to N and N up to {BUCKETS}."
+            )
 
     @property
     def query(self) -> bulk.Json:

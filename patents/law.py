@@ -70,7 +70,9 @@ def standing_of(document: Publication, dates: CriticalDates) -> Standing:
         if document.filing_date and document.filing_date >= filing and not _may_be_earlier_filing(document, dates):
             return Standing("excluded", (), _say("filed_later", filed=document.filing_date, filing=filing))
         return Standing("undated", _BOTH if dates.undated else (), _say("undated"), (_say("if_published_before"),))
-    doubts = (_say("if_earliest_date", others=", ".join(document.conflicting_dates)),) * bool(document.conflicting_dates)
+    doubts = (_say("if_earliest_date", others=", ".join(document.conflicting_dates)),) * bool(
+        document.conflicting_dates
+    )
     if published >= filing:
         return _published_later(document, dates, filing, doubts)
     facts = {"published": published, "filing": filing, "priority": dates.priority}

@@ -39,7 +39,10 @@ class Splitter:
         start = position = 0
         while position < len(singular):
             if length := self._term_length(singular, position):
-                words += [*_plain_words(units[start:position]), self._terms[tuple(singular[position : position + length])]]
+                words += [
+                    *_plain_words(units[start:position]),
+                    self._terms[tuple(singular[position : position + length])],
+                ]
                 start = position + length
             position += length or 1
         return [*words, *_plain_words(units[start:])]

@@ -34,11 +34,18 @@ def take_census(collection: Collection, request: Request) -> Census:
     if dates.filing and not dates.undated:
         groups["undated"] = all_of([wanted, filters.undated(dates)])
         groups["no_filing_date"] = all_of([wanted, filters.without_filing_date(dates)])
-    used = {"classes": chosen.classes, "applicants": chosen.applicants, "published": chosen.published_from or chosen.published_to}
+    used = {
+        "classes": chosen.classes,
+        "applicants": chosen.applicants,
+        "published": chosen.published_from or chosen.published_to,
+    }
     if known := [{"exists": {"field": field}} for field, values in used.items() if values]:
         groups["unknown"] = all_of([admitted, none_of([all_of(known)])])
     aggregations = {name: {"filter": query} for name, query in groups.items()}
-    aggregations["searched"] = {"filter": all_of([wanted, admitted]), "aggs": {"scripts": {"terms": {"field": "script"}}}}
+    aggregations["searched"] = {
+        "filter": all_of([wanted, admitted]),
+        "aggs": {"scripts": {"terms": {"field": "script"}}},
+    }
     body = {"size": 0, "aggs": aggregations}
     found = bulk.search(collection.client, collection.publications.alias, body)["aggregations"]
     counts = {name: group["doc_count"] for name, group in found.items()}

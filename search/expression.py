@@ -64,7 +64,9 @@ class _Parser:
         while self._take("OR"):
             nodes.append(self._all_of(depth))
         rules = [node.rule for node in nodes]
-        either = _Node(_either([node.query for node in nodes]), {"any_of": {"intervals": rules}} if all(rules) else None)
+        either = _Node(
+            _either([node.query for node in nodes]), {"any_of": {"intervals": rules}} if all(rules) else None
+        )
         return either if len(nodes) > 1 else nodes[0]
 
     def _all_of(self, depth: int) -> _Node:
@@ -84,7 +86,9 @@ class _Parser:
             other, depth = self._phrase(depth), depth + 1
             if not node.rule or not other.rule or depth > _MAX_DEPTH:
                 raise self.error("a NEAR beside AND, NOT or too many other NEARs, where only phrases and OR can stand")
-            node = _matching({"all_of": {"intervals": [node.rule, other.rule], "max_gaps": int(near[1] or _NEAR_DEFAULT)}})
+            node = _matching(
+                {"all_of": {"intervals": [node.rule, other.rule], "max_gaps": int(near[1] or _NEAR_DEFAULT)}}
+            )
         return node
 
     def _phrase(self, depth: int) -> _Node:

@@ -164,7 +164,9 @@ class _Search:
         heads = [candidates.head_of(family) for family in families]
         self._fetch(head.id for head in heads)
         keys = [set().union(*(member.keys for member in family)) for family in families]
-        relatives = [(one, one.keys) for one in candidates.with_keys(self._collection, set().union(*keys), request.dates)]
+        relatives = [
+            (one, one.keys) for one in candidates.with_keys(self._collection, set().union(*keys), request.dates)
+        ]
         positions = [{key: rank for rank, key in enumerate(one.ids, 1)} for one in lists]
         terms = {term: weight for one in lists for term, weight in one.terms.items()}
         hits = []

@@ -41,7 +41,11 @@ def recognise(copies: Sequence[tuple[float, Publication]], filing: date | None) 
 
     def order(copy: tuple[float, Publication]) -> tuple[bool, float, date]:
         share, publication = copy
-        return publication.filing_date == filing, share, publication.filing_date or publication.publication_date or date.min
+        return (
+            publication.filing_date == filing,
+            share,
+            publication.filing_date or publication.publication_date or date.min,
+        )
 
     return max((copy for copy in copies if may_be_own(copy[1])), key=order, default=(0, None))[1]
 

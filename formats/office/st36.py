@@ -14,12 +14,29 @@ from esbench.formats.office.text import claim_lines, in_best_language, language,
 # Elements that only group the ones that are read. Citations and search reports name other documents in the same
 # tags, so nothing else is entered.
 _GROUPS = frozenset(
-    """
-    bibliographic-data us-bibliographic-data-grant us-bibliographic-data-application cn-bibliographic-data
-    wo-bibliographic-data technical-data application-body cn-application-body parties us-parties cn-parties
-    applicants us-applicants cn-applicants inventors cn-inventors assignees priority-claims wo-priority-info
-    classifications-ipcr patent-classifications
-    """.split()
+    [
+        "bibliographic-data",
+        "us-bibliographic-data-grant",
+        "us-bibliographic-data-application",
+        "cn-bibliographic-data",
+        "wo-bibliographic-data",
+        "technical-data",
+        "application-body",
+        "cn-application-body",
+        "parties",
+        "us-parties",
+        "cn-parties",
+        "applicants",
+        "us-applicants",
+        "cn-applicants",
+        "inventors",
+        "cn-inventors",
+        "assignees",
+        "priority-claims",
+        "wo-priority-info",
+        "classifications-ipcr",
+        "patent-classifications",
+    ]
 )
 _SYMBOL_PARTS = ("section", "class", "subclass", "main-group", "subgroup")
 _NAME_PARTS = ("first-name", "middle-name", "last-name")
