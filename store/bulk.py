@@ -16,7 +16,7 @@ Action = tuple[Json, Json | None]
 _MAX_REQUEST_BYTES = 16 << 20
 _ITEM_FAULTS = (400, 409)
 # The same copy of each shard answers every time, so that equal searches rank alike.
-_SEARCH = {"allow_partial_search_results": False, "preference": "esbench"}
+_SEARCH: Json = {"allow_partial_search_results": False, "preference": "esbench"}
 
 
 def write(client: Client, index: str, actions: Sequence[Action], *, alias: bool = True) -> list[RefusedError | None]:
@@ -62,7 +62,9 @@ def get(client: Client, index: str, ids: Sequence[str]) -> dict[str, Json]:
 
 def search(client: Client, index: str, body: Json) -> Json:
     """A search that is whole or an error. Term statistics span all shards, so that their number changes no score."""
-    response: Json = client.search(index=index, body=body, search_type="dfs_query_then_fetch", **_SEARCH).body  # type: ignore[arg-type]
+    # kNN always spans the shards, and refuses to be told so.
+    options = _SEARCH if "knn" in body else _SEARCH | {"search_type": "dfs_query_then_fetch"}
+    response: Json = client.search(index=index, body=body, **options).body
     shards = response["_shards"]
     if response["timed_out"] or shards["failed"] or shards["successful"] < shards["total"]:
         raise ServerError("Part of the index did not answer, so documents could be missed; check the server and retry.")
