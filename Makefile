@@ -9,7 +9,7 @@ install: $(VENV)/installed
 
 $(VENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev,quality]"
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev,ocr,quality]"
 	touch $@
 
 demo: install

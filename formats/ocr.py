@@ -8,7 +8,7 @@ from typing import Any
 
 from esbench.formats.pdf_pages import Page, Word
 
-ADVICE = "install the ocr extra (pip install 'esbench[ocr]') to have scans read"
+ADVICE = "install the ocr extra (pip install '.[ocr]' in esbench's folder) to have scans read"
 
 
 def is_installed() -> bool:
