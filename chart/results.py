@@ -24,6 +24,7 @@ class Row:
     claim: int
     position: int
     feature: Feature
+    weight: float = 1.0
 
     @property
     def id(self) -> str:

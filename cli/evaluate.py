@@ -20,7 +20,7 @@ def _split(context: click.Context, option: click.Parameter, values: tuple[str, .
 
 
 def _depths(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> list[int]:
-    return [click.IntRange(1, 10**9).convert(item, option, context) for item in _split(context, option, values)]
+    return [click.IntRange(1, 10**9)(item, option, context) for item in _split(context, option, values)]
 
 
 @click.command("evaluate")

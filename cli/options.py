@@ -15,7 +15,7 @@ Decorator = Callable[[Any], Any]
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 
-class Day(click.ParamType):
+class Day(click.ParamType[date]):
     name = "date"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> date:

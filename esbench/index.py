@@ -116,10 +116,9 @@ class Index:
         chosen = records[0]
         if not _has_kind(number):
             chosen = max(records, key=lambda record: (bool(record.claims), record.publication_date or date.min))
-        known = {
-            name: [getattr(record, name) for record in (chosen, *records)] for name in ("filing_date", "priority_date")
-        }
-        return replace(chosen, **{name: next(filter(None, dates), None) for name, dates in known.items()})
+        filed = (record.filing_date for record in (chosen, *records) if record.filing_date)
+        claimed = (record.priority_date for record in (chosen, *records) if record.priority_date)
+        return replace(chosen, filing_date=next(filed, None), priority_date=next(claimed, None))
 
     def lookup(self, numbers: Sequence[str]) -> dict[str, list[Publication]]:
         """For each number, every record of that application, the exact one first. An absent one has an empty list."""

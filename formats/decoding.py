@@ -17,7 +17,7 @@ _SAMPLE_BYTES = 2**16
 _SEARCHED_BYTES = 2**26
 # No decoder gives this character, so it tells a byte that did not fit from a U+FFFD that the file itself holds.
 _MISFIT = "\udfff"
-codecs.register_error("esbench-misfit", lambda error: (_MISFIT, error.end))  # type: ignore[attr-defined]
+codecs.register_error("esbench-misfit", lambda error: (_MISFIT, error.end))
 
 
 @dataclass(frozen=True)

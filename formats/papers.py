@@ -1,4 +1,4 @@
-"""Papers from tables and from the exports of CNKI, the Web of Science, Scopus, Lens, OpenAlex and reference managers."""
+"""Papers from tables and the exports of CNKI, the Web of Science, Scopus, Lens, OpenAlex and reference managers."""
 
 import re
 from collections import Counter

@@ -71,7 +71,8 @@ def _publication_number(fields: Fields, office: str) -> str:
             era = next((letter for name, letter in (("平", "H"), ("昭", "S")) if name in spelled), "")
             number = f"{country}{match[2] or era}{match[3]}{match[4] or (named[1] if named else '')}"
             with suppress(InputError):
-                return str(parse_number(number)) if era else parse_number(number) and compact(number)
+                parsed = parse_number(number)
+                return str(parsed) if era else compact(number)
     return ""
 
 

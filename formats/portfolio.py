@@ -43,7 +43,7 @@ def read_portfolio(path: Path, options: ReadOptions) -> Iterator[_Item]:
 
 
 def read_glossary(path: Path, encoding: str | None = None) -> list[str]:
-    """The terms of a text file, a line each or parted by `;`, commas or tabs. A line that starts with # is a comment."""
+    """The terms of a text file, a line each or parted by `;`, commas or tabs. # starts a comment line."""
     text = decode(path.read_bytes(), encoding).text
     lines = (line for line in text.splitlines() if not line.lstrip().startswith("#"))
     terms = [term for line in lines for part in re.split(r"[;；，、\t]|,(?!\d)", line) if (term := part.strip(' "'))]

@@ -18,16 +18,19 @@ _STREAMED = ("office.xml_documents", "office.aps")
 _ZIPPED = {"word/document.xml": "word", "xl/workbook.xml": "tables", "xl/workbook.bin": "tables"}
 
 
-def read_paths(paths: Sequence[Path], options: ReadOptions, skip: Collection[Path] = ()) -> Iterator[Item]:
+def read_paths(
+    paths: Sequence[Path], options: ReadOptions, skip: Collection[Path] = (), reader: str | None = None
+) -> Iterator[Item]:
     """Every record under `paths`, in order. What cannot be read is yielded as `Rejected`, and reading goes on.
 
     Each `Found` has an id, is within the size limit and encodes as UTF-8. A missing path raises `InputError` at once.
-    `skip` names files that the caller is writing, in case they lie in a folder that is read.
+    `skip` names files that the caller is writing, in case they lie in a folder that is read. `reader` names
+    the module that reads every file, whatever its content.
     """
     for path in paths:
         if not path.exists():
             raise InputError(f"{path} does not exist; check the path.")
-    return (item for path in paths for item in _Walk(options, skip).items(path))
+    return (item for path in paths for item in _Walk(options, skip, reader).items(path))
 
 
 def read_bytes(data: bytes, name: str, options: ReadOptions) -> Iterator[Item]:
@@ -46,7 +49,8 @@ def is_plain_text(data: bytes) -> bool:
 class _Walk:
     """One path that the user gave, and everything in it."""
 
-    def __init__(self, options: ReadOptions, skip: Collection[Path]) -> None:
+    def __init__(self, options: ReadOptions, skip: Collection[Path], reader: str | None = None) -> None:
+        self._reader = reader
         self._skip = {path.resolve() for path in skip}
         self._options = options
         self._passed_over = companions.Tally()
@@ -100,7 +104,7 @@ class _Walk:
             yield from self._members(members, depth + 1)
         elif not named and (kind := companions.kind_of(source.name, head)):
             self._passed_over.add(kind, source.name)
-        elif (reader := _reader(head)) in _STREAMED:
+        elif (reader := self._reader or _reader(head)) in _STREAMED:
             yield from self._read(reader, source)
         else:
             with archives.seekable(source) as copy:
@@ -111,7 +115,7 @@ class _Walk:
             if parts := _ZIPPED.keys() & archive.namelist():
                 self._allowance.spend(sum(entry.file_size for entry in archive.infolist()))
                 copy.stream.seek(0)
-                yield from self._read(_ZIPPED[min(parts)], copy)
+                yield from self._read(self._reader or _ZIPPED[min(parts)], copy)
             else:
                 yield from self._members(archives.zip_members(archive, source.name, self._allowance), depth + 1)
 

@@ -21,7 +21,8 @@ _NEXT_CLAIM = re.compile(r" \| (?=\d{1,3} ?[.、])")
 _AFTER_NAME = re.compile(r"(?:\s*\[[A-Z]{2}\]|\s\([A-Z\d]{2,4}-(?:C|N|Non-standard|Individual|Soviet Institute)\)|,)$")
 _BETWEEN_CHINESE_NAMES = re.compile(r"(?<=[一-鿿])[,，、]\s*(?=[一-鿿])")
 _BETWEEN_GOOGLE_NAMES = re.compile(
-    r", (?!(?:Inc|Incorporated|Ltd|Limited|LLC|L\.L\.C|LLP|LP|L\.P|Co|Corp|S\.?A|N\.?V|B\.?V|AG|GmbH|PLC|Jr|Sr|II|III|IV)\b)",
+    r", (?!(?:Inc|Incorporated|Ltd|Limited|LLC|L\.L\.C|LLP|LP|L\.P|Co|Corp"
+    r"|S\.?A|N\.?V|B\.?V|AG|GmbH|PLC|Jr|Sr|II|III|IV)\b)",
     re.IGNORECASE,
 )
 _PRIORITY_DATE = r"((?:1[89]|20)\d\d[-./]?[01]\d[-./]?[0-3]\d|0{8})"

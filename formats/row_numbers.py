@@ -64,8 +64,8 @@ def choose(
 ) -> tuple[Spelled | None, date | None]:
     """The row's publication and its date, which is None where the row does not show which date is that one's.
 
-    Each argument is a pair of columns: 公开(公告)号, 公开号 and 授权公告号, with their dates. `first_date_only` says that the
-    vendor dates a cell of several numbers by its first publication.
+    Each argument is a pair of columns: 公开(公告)号, 公开号 and 授权公告号, with their dates.
+    `first_date_only` says that the vendor dates a cell of several numbers by its first publication.
     """
     listed = next((pair for pair in (general, laid_open, grant) if pair.numbers), None)
     if listed is None:

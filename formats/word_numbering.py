@@ -24,7 +24,7 @@ def _integer(element: _Element | None, default: int, name: str = "val") -> int:
 
 @dataclass(frozen=True)
 class _List:
-    """A `w:num`. Lists with one `definition` share their counters; `starts` restart them where this one is first used."""
+    """A `w:num`. Lists with one `definition` share their counters; `starts` restart them at its first use."""
 
     definition: str | None
     levels: dict[int, _Element]

@@ -91,9 +91,9 @@ def _row_elements(text: TextStream) -> Iterator[etree._Element]:
     parser = etree.HTMLPullParser(events=("end",), tag="tr", huge_tree=True, encoding="utf-8")
     while chunk := text.read(2**18):
         parser.feed(chunk.encode())
-        yield from (row for _, row in parser.read_events())
+        yield from (row for _, row in parser.read_events() if isinstance(row, etree._Element))
     parser.close()
-    yield from (row for _, row in parser.read_events())
+    yield from (row for _, row in parser.read_events() if isinstance(row, etree._Element))
 
 
 def _continue_spans(cells: list[str], above: dict[int, tuple[str, int]]) -> None:

@@ -90,7 +90,7 @@ class Embedder:
         def is_done(key: str) -> bool:
             mark = marks.get(f"{key}#0", {}).get("_source")
             enough = mark and (mark["whole"] or (self.limit and mark["count"] >= self.limit))
-            return bool(enough and mark["digest"] == digests[key])
+            return bool(mark and enough and mark["digest"] == digests[key])
 
         return [key for key in digests if not is_done(key)]
 

@@ -7,7 +7,8 @@ from esbench.patents.dependencies import REFERENCE
 from esbench.patents.numbering import NumberedText, Numbering, opens_claim, split_numbered
 
 _HEADING = re.compile(
-    r"(?:\bclaim(?:s|ed)?\b[^.\n]{0,80}|[权權]\s*利\s*要\s*求\s*[书書]?|請求の範囲|專利範圍|Letters Patent[^.\n]{0,40})\W*\Z",
+    r"(?:\bclaim(?:s|ed)?\b[^.\n]{0,80}|[权權]\s*利\s*要\s*求\s*[书書]?|請求の範囲|專利範圍"
+    r"|Letters Patent[^.\n]{0,40})\W*\Z",
     re.IGNORECASE,
 )
 _WORDING = re.compile(

@@ -10,7 +10,8 @@ from esbench.errors import InputError
 DateOrder = Literal["day-first", "month-first"]
 
 _TIME = re.compile(
-    r"(?:T|,? |(?<=日))(?:[上下]午)?\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[AP]M)? ?(?:Z|UTC|GMT)? ?(?:[+-]\d\d(?::?\d\d)?)?$"
+    r"(?:T|,? |(?<=日))(?:[上下]午)?\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[AP]M)?"
+    r" ?(?:Z|UTC|GMT)? ?(?:[+-]\d\d(?::?\d\d)?)?$"
 )
 _WEEKDAY = re.compile(r"^(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*\.?,? | ?(?:星期|周)[一二三四五六日天]$")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:(\d\d)(\d\d)| ?[-/._ 年년] ?(\d\d?) ?[-/._ 月월] ?(\d\d?) ?[.日号일]?)")

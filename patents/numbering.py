@@ -17,7 +17,8 @@ _CANCELLED = (
 _MARK = r"[.．、:：)）]"
 _NUMBER = re.compile(
     r"(?=[\d【\[(（Cc权權請])(?P<label>[【\[]?(?:C(?i:laims?)|[权權]利要求|請求項) ?|[(（\[])?(?<!\d)(?P<first>\d{1,4})"
-    rf"(?:(?: ?\.? ?(?:[-‐‑–—~～至]|to|through|and) ?(?P<last>\d{{1,4}}))?[ .．、:：)]{{0,3}}\s?(?P<cancelled>{_CANCELLED})"
+    rf"(?:(?: ?\.? ?(?:[-‐‑–—~～至]|to|through|and) ?(?P<last>\d{{1,4}}))?"
+    rf"[ .．、:：)]{{0,3}}\s?(?P<cancelled>{_CANCELLED})"
     rf"|[ \t]{{0,2}}(?P<mark>{_MARK}|[】\]])|(?P<bare>[,，]|\s))"
 )
 _OPENER = re.compile(

@@ -1,4 +1,4 @@
-"""The analytic hierarchy process (Saaty): weights from judgements of how much more one criterion matters than another."""
+"""The analytic hierarchy process (Saaty): weights from judgements of criteria, a pair at a time."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""A hesitant fuzzy soft set: for each patent and indicator, all the degrees of merit that its judges hesitate between."""
+"""A hesitant fuzzy soft set: for each patent and indicator, the degrees of merit that its judges hesitate between."""
 
 from collections.abc import Sequence
 from math import prod

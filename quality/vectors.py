@@ -32,7 +32,7 @@ class WordVectors:
 
     def _random(self, word: str) -> Floats:
         seed = int.from_bytes(hashlib.sha256(word.encode()).digest()[:8])
-        return np.random.default_rng(seed).standard_normal(self.matrix.shape[1])
+        return np.random.default_rng(seed).standard_normal(int(self.matrix.shape[1]))
 
 
 def train_vectors(texts: Sequence[Sequence[str]], seed: int) -> WordVectors:

@@ -18,7 +18,8 @@ def comparison_report(comparison: Comparison, cases: Callable[[Sequence[str]], s
         f"Mean length of a list: {lengths}.",
         f"Match: {comparison.match} ({MATCH_RULES[comparison.match]}).",
         f"Paired differences [95% bootstrap interval, uncorrected; seed {comparison.seed}].",
-        f"p: two-sided randomisation test, corrected for {len(comparison.differences)} comparison(s); * is below {LEVEL}.",
+        f"p: two-sided randomisation test, corrected for {len(comparison.differences)} comparison(s); "
+        f"* is below {LEVEL}.",
     ]
     tables: list[Table] = []
     for system in dict.fromkeys(row.system for row in comparison.differences):

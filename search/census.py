@@ -15,7 +15,7 @@ say = catalogue("esbench.search", "notes.toml")
 
 @dataclass(frozen=True)
 class Census:
-    """Counts of publications. `scripts` are those of the `searched` ones; `unknown` lack a field that is filtered on."""
+    """Counts of publications. `scripts` are those of the `searched` ones; `unknown` lack a filtered field."""
 
     publications: int
     embedded: int

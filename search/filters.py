@@ -39,7 +39,7 @@ class Filters:
 
 def shared_clauses(filters: Filters) -> list[Json]:
     """Clauses that publications and passages both answer."""
-    clauses = []
+    clauses: list[Json] = []
     if filters.countries:
         clauses.append({"terms": {"country": [_country(country) for country in filters.countries]}})
     if filters.classes:

@@ -10,7 +10,7 @@ _EXAMPLE_CHARACTERS = 3000
 
 @dataclass(frozen=True)
 class Query:
-    """`texts` are the features and their synonyms, each with its weight, and `claims` the same text a claim at a time."""
+    """`texts` are the features and their synonyms, each with its weight; `claims` the same text a claim at a time."""
 
     texts: tuple[tuple[str, float], ...]
     claims: tuple[str, ...]

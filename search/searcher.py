@@ -169,7 +169,7 @@ class _Search:
         ]
         positions = [{key: rank for rank, key in enumerate(one.ids, 1)} for one in lists]
         terms = {term: weight for one in lists for term, weight in one.terms.items()}
-        hits = []
+        hits: list[Hit] = []
         for family, head, own_keys in zip(families, heads, keys, strict=True):
             best = family[0].id
             ranks = {one.name: at[best] for one, at in zip(lists, positions, strict=True) if best in at}

@@ -25,7 +25,7 @@ class RefusedError(ServerError):
     """The server answered with an error. `kind` is Elasticsearch's name for it."""
 
     def __init__(self, status: int, error: object) -> None:
-        cause = error if isinstance(error, dict) else {"reason": error}
+        cause: dict[str, Any] = error if isinstance(error, dict) else {"reason": error}
         root = (cause.get("root_cause") or [cause])[0]
         self.status = status
         self.kind = str(root.get("type", ""))
@@ -83,7 +83,7 @@ class Client(elasticsearch.Elasticsearch):
 
 
 def connect(settings: Settings) -> Client:
-    """A client for `settings.url` (several nodes with commas between), or else for the local node, started if need be."""
+    """A client for `settings.url` (several nodes with commas between), or for the local node, started if need be."""
     if settings.url:
         hosts, options = _cluster(settings, settings.url)
     else:

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -27,3 +28,35 @@ def cli():
         return CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False, **options)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def cli_json(cli):
+    """Run a command that must succeed, and parse its standard output."""
+
+    def run(*arguments, **options):
+        result = cli(*arguments, "--format", "json", **options)
+        assert result.exit_code == 0, result.output
+        return json.loads(result.stdout)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return Path(__file__).parents[1] / "examples"
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def records_file(tmp_path):
+    def write(*records, name="records.jsonl"):
+        path = tmp_path / name
+        path.write_text("".join(f"{json.dumps(record, ensure_ascii=False)}\n" for record in records), "utf-8")
+        return path
+
+    return write

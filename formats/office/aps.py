@@ -54,7 +54,7 @@ def _documents(source: Source) -> Iterator[bytes]:
         buffer += chunk
         while start := _START.search(buffer, searched):
             begin, searched = start.span()
-            if not started or buffer[begin - 1 : begin] in (b"\n", b""):
+            if not started or bytes(buffer[begin - 1 : begin]) in (b"\n", b""):
                 if started:
                     yield bytes(buffer[:begin])
                 del buffer[:searched]

@@ -14,7 +14,8 @@ _HEADING = re.compile(r".{0,80}?(?:\n|(?:claims?|is|:) )(?=1 ?[.、．)])", re.I
 
 def numbered_claims(claims: Sequence[tuple[str, str]]) -> str:
     """Each claim is the number that its markup gives, if any, and its text. A number in the text comes first."""
-    texts, number = [], 0
+    texts: list[str] = []
+    number = 0
     for marked, text in claims:
         if not text:
             continue
