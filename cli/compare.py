@@ -33,7 +33,7 @@ def command(
 
     The second form takes its cases from PatSnap/patent-invalidity-search-bench.
     """
-    systems = {str(path): path for path in files[1:] + results}
+    systems = {str(path): Path(path) for path in (*files[1:], *map(str, results))}
     if len(systems) < 2:
         raise click.UsageError("Give the cases, then two different results files or more, the baseline first.")
     form = chosen_format(form, output)
