@@ -150,3 +150,15 @@ def test_run_sees_no_label_and_evaluate_scores_it(demo, cli, cli_json, examples,
     assert (tmp_path / "blind.json").read_text() == (tmp_path / "labelled.json").read_text()
     core = cli_json("evaluate", examples / "cases.jsonl", "--results", "blind.json")["metrics"]["core"]
     assert (core["n"], core["hit@5"]) == (6, 1)
+
+
+def test_each_miss_has_its_cause_and_the_index_its_ceiling(demo, cli, cli_json, records_file, tmp_path):
+    causes = {"US5982302A": "absent", "EP9900001A1": "cut_by_date", "CN199000001A": "ranked_low"}
+    case = {"data_id": 1, "apdt": 20200101, "claims": "冷却板", "invalid_evdience_patent": list(causes)}
+    (tmp_path / "r.json").write_text('{"1": ["EP9900002A1"]}')
+    arguments = ("evaluate", records_file(case), "--results", "r.json", "--index", demo.name)
+    diagnosis = cli_json(*arguments)["index"]
+    assert {miss["number"]: miss["cause"] for miss in diagnosis["misses"]} == causes
+    assert diagnosis["ceiling"]["metrics"]["all"]["recall@all"] == 1 / 3
+    assert "inflate" in cli(*arguments, "--missing", "missing.csv").stderr
+    assert "US5982302A" in (tmp_path / "missing.csv").read_text("utf-8-sig")
