@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO, Any
@@ -93,13 +94,15 @@ class TextStream:
 
 
 def _sample(cursor: "_Cursor") -> bytes:
-    """The first line and those that are not plain ASCII, since only they tell encodings apart."""
+    """The cells that are not plain ASCII: only they tell encodings apart, and English headers would outvote a few."""
     stream = io.BufferedReader(cursor)
-    sample = stream.readline(_SAMPLE_BYTES)
+    if b"\0" in (head := stream.peek(_SAMPLE_BYTES)) or head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return stream.read(_SAMPLE_BYTES)
+    sample = b""
     while len(sample) < _SAMPLE_BYTES and cursor.tell() < _SEARCHED_BYTES and (line := stream.readline(_SAMPLE_BYTES)):
-        if not line.isascii() or b"\0" in line:
-            sample += line
-    return sample
+        if not line.isascii():
+            sample += b"".join(cell + b" " for cell in re.split(rb'[,;\t\r\n"]', line) if not cell.isascii())
+    return sample or head
 
 
 class _Cursor(io.RawIOBase):

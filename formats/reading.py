@@ -65,7 +65,7 @@ class _Walk:
 
     def held(self, data: bytes, name: str) -> Iterator[Item]:
         self._allowance = archives.Allowance(len(data))
-        yield from self._source(Source(name, io.BufferedReader(io.BytesIO(data), archives.HEAD_BYTES)), 0, named=True)
+        yield from self._outermost(Source(name, io.BufferedReader(io.BytesIO(data), archives.HEAD_BYTES)), named=True)
 
     def _folder(self, folder: Path) -> Iterator[Item]:
         resolved = folder.resolve()
@@ -89,12 +89,15 @@ class _Walk:
 
     def _file(self, path: Path, named: bool) -> Iterator[Item]:
         self._allowance = archives.Allowance(path.stat().st_size)
+        with path.open("rb", archives.HEAD_BYTES) as opened:
+            stream = opened if opened.seekable() else archives.buffered(opened)
+            yield from self._outermost(Source(str(path), stream), named)  # type: ignore[arg-type]
+
+    def _outermost(self, source: Source, named: bool) -> Iterator[Item]:
         try:
-            with path.open("rb", archives.HEAD_BYTES) as opened:
-                stream = opened if opened.seekable() else archives.buffered(opened)
-                yield from self._source(Source(str(path), stream), 0, named)  # type: ignore[arg-type]
+            yield from self._source(source, 0, named)
         except archives.ExpansionError as error:
-            yield Rejected(str(path), "", str(error))
+            yield Rejected(source.name, "", str(error))
 
     def _source(self, source: Source, depth: int, named: bool = False) -> Iterator[Item]:
         head = source.stream.peek(archives.HEAD_BYTES)
