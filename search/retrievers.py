@@ -1,11 +1,10 @@
 """Retrievers: each takes the same `Scope` and gives a `RankedList`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from esbench.embed.cache import Vectors
-from esbench.embed.encoder import Encoder
 from esbench.search import terms
 from esbench.search.filters import all_of, none_of
 from esbench.search.fusion import RankedList
@@ -16,6 +15,10 @@ from esbench.store import bulk
 from esbench.store.bulk import Json
 from esbench.store.collection import Collection
 from esbench.store.documents import searched_fields
+
+if TYPE_CHECKING:
+    from esbench.embed.cache import Vectors
+    from esbench.embed.encoder import Encoder
 
 _MAX_K = 10_000
 _TERMS = 300
@@ -31,10 +34,10 @@ class Scope:
     passages: list[Json]
     depth: int
     translator: Translator
-    encoder: Callable[[], Encoder]
+    encoder: Callable[[], "Encoder"]
 
     @cached_property
-    def vector(self) -> Vectors:
+    def vector(self) -> "Vectors":
         encoder = self.encoder()
         vector: Vectors = encoder.encode_queries(encoder.pieces("\n".join(self.query.claims))).mean(axis=0)
         return vector
@@ -42,7 +45,8 @@ class Scope:
 
 def retrieve(retriever: Retriever, scope: Scope) -> RankedList:
     other = [none_of([{"term": {"script": scope.query.script}}])] if retriever.documents == "other-language" else []
-    return _bm25(retriever, scope, other) if retriever.method == "bm25" else _dense(retriever, scope, other)
+    found = _bm25(retriever, scope, other) if retriever.method == "bm25" else _dense(retriever, scope, other)
+    return replace(found, group=retriever.method)
 
 
 def _bm25(retriever: Retriever, scope: Scope, other: list[Json]) -> RankedList:
@@ -55,7 +59,8 @@ def _bm25(retriever: Retriever, scope: Scope, other: list[Json]) -> RankedList:
             for rendering in translate(text)
             for target in rendering.targets
         ]
-    fields = [field for field in searched_fields([" ".join(text for text, _ in texts)]) if field != "characters"]
+    whole = " ".join(text for text, _ in texts)
+    fields = [field for field in searched_fields([whole]) if field != "characters" or len(whole) == 1]
     client, index = scope.collection.client, scope.collection.publications.alias
     chosen = terms.chosen(terms.analyse(client, index, texts, fields), _TERMS)
     if not chosen:
@@ -64,7 +69,9 @@ def _bm25(retriever: Retriever, scope: Scope, other: list[Json]) -> RankedList:
     hits = bulk.search(client, index, {"query": query, "size": scope.depth, **bulk.values("id")})["hits"]["hits"]
     found = sorted((-hit["_score"], hit["fields"]["id"][0]) for hit in hits)
     weights = {term.text: term.weight * term.idf for term in chosen if term.idf}
-    return RankedList(retriever.name, retriever.weight, [key for _, key in found], terms=weights)
+    return RankedList(
+        retriever.name, retriever.weight, [key for _, key in found], terms=weights, query=terms.describe(chosen)
+    )
 
 
 def _dense(retriever: Retriever, scope: Scope, other: list[Json]) -> RankedList:
@@ -78,5 +85,11 @@ def _dense(retriever: Retriever, scope: Scope, other: list[Json]) -> RankedList:
         for hit in hits:
             places.setdefault(hit["fields"]["id"][0], hit["fields"]["place"][0])
         if len(places) >= scope.depth or len(hits) < k or k == _MAX_K:
-            return RankedList(retriever.name, retriever.weight, list(places)[: scope.depth], places=places)
+            return RankedList(
+                retriever.name,
+                retriever.weight,
+                list(places)[: scope.depth],
+                places,
+                query=" ".join(scope.query.claims),
+            )
         k = min(k * 4, _MAX_K)

@@ -14,7 +14,7 @@ from esbench.patents.publication import Publication
 from esbench.search import candidates, filters, target
 from esbench.search.candidates import Candidate
 from esbench.search.census import Census, census_notes, say, take_census
-from esbench.search.fusion import RankedList, fuse
+from esbench.search.fusion import RankedList, contributions, fuse
 from esbench.search.query import query_of
 from esbench.search.request import Request
 from esbench.search.results import Hit, ListLog, Member, SearchLog, SearchResult
@@ -168,12 +168,12 @@ class _Search:
             (one, one.keys) for one in candidates.with_keys(self._collection, set().union(*keys), request.dates)
         ]
         positions = [{key: rank for rank, key in enumerate(one.ids, 1)} for one in lists]
+        parts = contributions(lists, request.ranking.k)
         terms = {term: weight for one in lists for term, weight in one.terms.items()}
         hits: list[Hit] = []
         for family, head, own_keys in zip(families, heads, keys, strict=True):
             best = family[0].id
             ranks = {one.name: at[best] for one, at in zip(lists, positions, strict=True) if best in at}
-            parts = {one.name: one.weight / (request.ranking.k + ranks[one.name]) for one in lists if one.name in ranks}
             others = [one for one, theirs in relatives if theirs & own_keys and one.id != head.id]
             others.sort(key=lambda one: (one.card.publication_date or date.max, one.id))
             hit = Hit(
@@ -182,7 +182,7 @@ class _Search:
                 standing=head.standing,
                 score=scores[best],
                 ranks=ranks,
-                shares={name: part / scores[best] for name, part in parts.items()},
+                shares={name: parts[best].get(name, 0) / scores[best] for name in ranks},
                 family=tuple(Member(one.card, one.standing) for one in others),
                 flags=self._flags(family, self._records[head.id]),
                 nearest=_nearest(head, lists),

@@ -60,3 +60,11 @@ def chosen(terms: list[Term], limit: int) -> list[Term]:
 
 def clauses(terms: Iterable[Term]) -> list[Json]:
     return [{"term": {term.field: {"value": term.text, "boost": round(term.weight, 4)}}} for term in terms]
+
+
+def describe(terms: Iterable[Term]) -> str:
+    """The query as Lucene writes one: each field with its terms and their weights."""
+    by_field: dict[str, list[str]] = defaultdict(list)
+    for term in terms:
+        by_field[term.field].append(f"{term.text}^{term.weight:.2g}".removesuffix("^1"))
+    return " ".join(f"{field}:({' '.join(words)})" for field, words in by_field.items())

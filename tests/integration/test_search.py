@@ -113,9 +113,9 @@ def test_script_width_and_reference_numerals_do_not_matter(demo):
 
 
 def test_a_glossary_overrides_the_dictionary(demo, tmp_path):
-    (glossary := tmp_path / "terms.csv").write_text("甲乙丙,aerogel\n", "utf-8")
-    assert "EP9900001A1" not in labels(demo.search("甲乙丙", mode="bm25"))
-    assert "EP9900001A1" in labels(demo.search("甲乙丙", mode="bm25", glossary=glossary))
+    (glossary := tmp_path / "terms.csv").write_text("魑魅,aerogel\n", "utf-8")
+    assert "EP9900001A1" not in labels(demo.search("魑魅", mode="bm25"))
+    assert "EP9900001A1" in labels(demo.search("魑魅", mode="bm25", glossary=glossary))
 
 
 def test_claims_of_thousands_of_different_words_work(demo, plate):
