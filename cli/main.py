@@ -18,11 +18,14 @@ COMMANDS = (
     "show",
     "status",
     "indices",
+    "export",
+    "reindex",
     "convert",
     "run",
     "evaluate",
     "compare",
     "node",
+    "doctor",
 )
 
 

@@ -74,7 +74,7 @@ ranking_options = together(
     click.option("--glossary", type=FILE, help="A table of Chinese and English terms, which overrides the dictionary."),
 )
 embedding_options = together(
-    click.option("--model", metavar="NAME", help="A sentence-transformers model or folder, for a new index."),
+    click.option("--model", metavar="NAME", help="A sentence-transformers model or folder."),
     click.option(
         "--passages", type=click.IntRange(min=1), metavar="N", help="Embed only each document's first N passages."
     ),

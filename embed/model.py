@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 import shutil
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -83,6 +84,18 @@ def locate(name: str, revision: str | None) -> tuple[Path, str | None]:
         f"The model {name} is not on this machine and cannot be downloaded ({cause}); check the name, set HF_ENDPOINT "
         "to a mirror or ESBENCH_MODEL to a copy of its folder, or go on without it (--no-vectors, --mode bm25)."
     )
+
+
+def on_this_machine(name: str) -> Path | None:
+    """The folder of a model that needs no download."""
+    from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub.errors import HFValidationError
+
+    folder = Path(name).expanduser()
+    with suppress(HFValidationError):
+        if not folder.is_dir() and isinstance(file := try_to_load_from_cache(name, "config.json"), str):
+            folder = Path(file).parent
+    return folder if _weights(folder) else None
 
 
 def _weights(folder: Path) -> list[Path]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from esbench.claim_sets import read_claims as read_claims
     from esbench.conversion import convert as convert
+    from esbench.doctor import check_setup as check_setup
     from esbench.errors import EsbenchError as EsbenchError
     from esbench.errors import InputError as InputError
     from esbench.errors import ServerError as ServerError
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
     from esbench.local_node import node_status as node_status
     from esbench.local_node import start_node as start_node
     from esbench.local_node import stop_node as stop_node
+    from esbench.maintenance import cancel_reindex as cancel_reindex
+    from esbench.maintenance import export_index as export_index
+    from esbench.maintenance import reindex as reindex
     from esbench.search.filters import Filters as Filters
     from esbench.settings import Settings as Settings
 
@@ -27,11 +31,13 @@ if TYPE_CHECKING:
 _MODULES = {
     "claim_sets": ["read_claims"],
     "conversion": ["convert"],
+    "doctor": ["check_setup"],
     "errors": ["EsbenchError", "InputError", "ServerError", "SetupError", "StoreError"],
     "evaluation": ["compare_results", "evaluate_results", "run_cases"],
     "index": ["Index", "list_indices"],
     "ingestion": ["ingest_files"],
     "local_node": ["node_status", "start_node", "stop_node"],
+    "maintenance": ["cancel_reindex", "export_index", "reindex"],
     "search.filters": ["Filters"],
     "settings": ["Settings"],
 }

@@ -2,8 +2,6 @@
 
 import logging
 import os
-import secrets
-import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +10,7 @@ from pathlib import Path
 from esbench.errors import InputError
 from esbench.formats.items import DateOrder, Found, Item, ReadOptions, Rejected
 from esbench.formats.reading import read_paths
-from esbench.formats.record_files import WRITERS, is_record_file
+from esbench.formats.record_files import checked_output, is_record_file, replacing_file
 from esbench.formats.rejects import RejectsFile
 from esbench.patents.publication import Publication
 
@@ -52,34 +50,21 @@ def convert(
     output = Path(output)
     rejects_path = Path(rejects) if rejects else output.with_name(f"{output.stem}.rejects.jsonl")
     _check(sources, output, rejects_path)
-    target = output.resolve()
-    partial = target.with_name(f".esbench-{secrets.token_hex(4)}.partial")
-    items = read_paths(sources, ReadOptions(columns or {}, encoding, date_order), skip=(target, partial))
     counts: Counter[str] = Counter()
-    try:
+    with replacing_file(output) as (draft, write):
+        items = read_paths(sources, ReadOptions(columns or {}, encoding, date_order), skip=(output.resolve(), draft))
         with RejectsFile(rejects_path) as rejected:
-            WRITERS[output.suffix.lower()](_publications(items, rejected, counts, progress), partial)
+            write(_publications(items, rejected, counts, progress))
         if not counts:
             advice = f"see the causes in {rejected.path}" if rejected.path else "give files that hold patents"
             raise InputError(f"No record could be read, so {output} was not written; {advice}.")
-        if target.exists():
-            shutil.copymode(target, partial)
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
     return Conversion(
         output, counts.total(), counts["application_number"], counts["file_name"], rejected.count, rejected.path
     )
 
 
 def _check(sources: Sequence[Path], output: Path, rejects: Path) -> None:
-    target = output.resolve()
-    if output.suffix.lower() not in WRITERS:
-        raise InputError(f"The name {output} tells no format; end it in .jsonl or .parquet.")
-    if not target.parent.is_dir():
-        raise InputError(f"The folder {output.parent} does not exist; create it or give another --output.")
-    if target.exists() and not target.is_file():
-        raise InputError(f"{output} is not a file; give another --output.")
+    target = checked_output(output).resolve()
     if rejects.resolve() == target:
         raise InputError(f"{output} cannot hold both the records and the rejects; give another --rejects.")
     for source in map(Path.resolve, sources):

@@ -4,11 +4,11 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import date
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from esbench.errors import InputError, StoreError
+from esbench.errors import InputError, ServerError, StoreError
 from esbench.patents.claims import ClaimSet, parse_claim_numbers, parse_claims
 from esbench.patents.dates import parse_date
 from esbench.patents.law import CriticalDates, Law
@@ -103,8 +103,14 @@ class Index:
             top=top,
             glossary=_glossary(glossary),
         )
-        collection = self._open()
-        return search(collection, request, lambda: self._encoder(collection))
+        while True:
+            collection = self._open()
+            try:
+                return search(collection, request, partial(self._encoder, collection))
+            except ServerError:
+                # Unless a reindex has just replaced the parts under this search.
+                if self._open() == collection:
+                    raise
 
     def publication(self, number: str) -> Publication:
         """The record of this number. Without a kind code, it is the application's earliest publication."""

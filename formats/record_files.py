@@ -1,11 +1,15 @@
 """Writes records as JSONL or Parquet, in the form that the table reader reads back unchanged."""
 
+import secrets
+import shutil
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import orjson
 
+from esbench.errors import InputError
 from esbench.patents.claims import count_claims
 from esbench.patents.publication import TEXT_FIELDS, Publication
 
@@ -30,7 +34,32 @@ def write_parquet(publications: Iterable[Publication], path: Path) -> None:
             writer.write_table(pa.Table.from_pylist(records, schema))
 
 
-WRITERS: dict[str, Callable[[Iterable[Publication], Path], None]] = {".jsonl": write_jsonl, ".parquet": write_parquet}
+_WRITERS: dict[str, Callable[[Iterable[Publication], Path], None]] = {".jsonl": write_jsonl, ".parquet": write_parquet}
+
+
+def checked_output(output: Path) -> Path:
+    target = output.resolve()
+    if output.suffix.lower() not in _WRITERS:
+        raise InputError(f"The name {output} tells no format; end it in .jsonl or .parquet.")
+    if not target.parent.is_dir():
+        raise InputError(f"The folder {output.parent} does not exist; create it or give another --output.")
+    if target.exists() and not target.is_file():
+        raise InputError(f"{output} is not a file; give another --output.")
+    return output
+
+
+@contextmanager
+def replacing_file(output: Path) -> Iterator[tuple[Path, Callable[[Iterable[Publication]], None]]]:
+    """A draft beside `output`, and the function that writes it. It takes the place of `output` only once it is whole."""
+    target = output.resolve()
+    draft = target.with_name(f".esbench-{secrets.token_hex(4)}.partial")
+    try:
+        yield draft, lambda publications: _WRITERS[output.suffix.lower()](publications, draft)
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def is_record_file(path: Path) -> bool:

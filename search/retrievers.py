@@ -80,7 +80,8 @@ def _dense(retriever: Retriever, scope: Scope, other: list[Json]) -> RankedList:
     while True:
         knn = {"field": "vector", "query_vector": scope.vector.tolist(), "k": k, "num_candidates": k}
         body = {"knn": knn | {"filter": all_of(scope.passages + other)}, "size": k, **bulk.values("id", "place")}
-        hits = bulk.search(scope.collection.client, scope.collection.passages.alias, body)["hits"]["hits"]
+        # Not the alias: after a reindex it may name the vectors of another model.
+        hits = bulk.search(scope.collection.client, scope.collection.passages.index, body)["hits"]["hits"]
         places: dict[str, str] = {}
         for hit in hits:
             places.setdefault(hit["fields"]["id"][0], hit["fields"]["place"][0])

@@ -65,7 +65,7 @@ class Collection:
         return replace(self, passages=catalogue.parts(self.client, self.name)["passages"])
 
     def size(self, query: bulk.Json | None = None) -> int:
-        return bulk.count(self.client, self.publications.alias, query or {"match_all": {}})
+        return bulk.count(self.client, self.publications.index, query or {"match_all": {}})
 
     def undated(self) -> int:
         return self.size({"bool": {"must_not": {"exists": {"field": "published"}}}})
@@ -75,7 +75,7 @@ class Collection:
         if not self.passages:
             return 0, 0
         body = {"query": {"term": {"ordinal": 0}}, "size": 0, "aggs": {"whole": {"terms": {"field": "whole"}}}}
-        buckets = bulk.search(self.client, self.passages.alias, body)["aggregations"]["whole"]["buckets"]
+        buckets = bulk.search(self.client, self.passages.index, body)["aggregations"]["whole"]["buckets"]
         counts = {bool(bucket["key"]): bucket["doc_count"] for bucket in buckets}
         return sum(counts.values()), counts.get(False, 0)
 
@@ -85,8 +85,12 @@ class Collection:
 
     def scan(self) -> Iterator[Publication]:
         """Every publication, by id."""
+        for page in self.pages():
+            yield from page
+
+    def pages(self) -> Iterator[list[Publication]]:
         for hits in bulk.scan(self.client, self.publications.alias, {"track_total_hits": False}, 200):
-            yield from (Publication.from_record(hit["_source"]["record"]) for hit in hits)
+            yield [Publication.from_record(hit["_source"]["record"]) for hit in hits]
 
     def lookup(self, numbers: Sequence[str]) -> dict[str, list[Publication]]:
         """For each number, every record of that application: the one so numbered first, then by date."""

@@ -42,8 +42,8 @@ class RefusedError(ServerError):
             return "Elasticsearch refused the password or key; check ESBENCH_USER, ESBENCH_PASSWORD or ESBENCH_API_KEY."
         if self.kind == "cluster_block_exception":
             return (
-                f"The index is read-only ({self.reason}); free disk space, or let a running `esbench reindex` end, "
-                "and run this again."
+                f"The index is read-only ({self.reason}); free disk space, or let a running `esbench reindex` end "
+                "(`esbench reindex --cancel` clears one that was killed), and run this again."
             )
         if self.status == 403:
             return "Elasticsearch does not let this user do that; ask for all rights on the indices named esbench.*."

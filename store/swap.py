@@ -1,0 +1,60 @@
+"""Replacing the parts of a named index behind their aliases, while searches go on."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import Any
+
+from esbench.errors import ServerError, StoreError
+from esbench.store import catalogue
+from esbench.store.catalogue import Part
+from esbench.store.connection import Client
+
+
+def successor(client: Client, part: Part, changes: dict[str, Any]) -> Part:
+    """The part that is to replace this one: in the current format, and numbered past any left by a stopped run."""
+    last = max(int(index.rpartition(".")[2]) for index in catalogue.generations(client, part.name))
+    return replace(part, generation=last + 1, meta=part.meta | changes | {"format_version": catalogue.FORMAT_VERSION})
+
+
+@contextmanager
+def replacing(client: Client, current: Sequence[Part], new: Sequence[Part]) -> Iterator[None]:
+    """Block writes while the caller builds `new`, then move the aliases in one step. A failure changes nothing."""
+    name, indices = current[0].name, [part.index for part in current]
+    old = {part.kind: part for part in current}
+    try:
+        client.indices.add_block(index=",".join(indices), block="write")
+        client.indices.refresh(index=indices)
+        writes = _writes(client, indices)
+        yield
+        if _writes(client, indices) != writes:
+            raise StoreError(f"The index {name} was written to during the reindex; run it again.")
+        actions: list[dict[str, Any]] = []
+        for part in new:
+            actions.append({"remove": {"index": old[part.kind].index, "alias": part.alias, "must_exist": True}})
+            actions.append({"add": {"index": part.index, "alias": part.alias}})
+        client.indices.update_aliases(actions=actions)
+    except BaseException:
+        with suppress(ServerError):
+            tidy(client, name)
+        raise
+    tidy(client, name)
+
+
+def tidy(client: Client, name: str) -> None:
+    """Allow writes again, and delete what no alias names: replaced parts, and those of a reindex that was killed."""
+    if not (used := [part.index for part in catalogue.parts(client, name).values()]):
+        raise catalogue.unknown(client, name)
+    client.indices.put_settings(index=used, settings={"index.blocks.write": None})
+    if unused := [index for index in catalogue.generations(client, name) if index not in used]:
+        client.indices.delete(index=unused, ignore_unavailable=True)
+
+
+def _writes(client: Client, indices: list[str]) -> dict[tuple[str, str], int]:
+    """The last operation of each shard. Another reindex that ends lifts the block, so the block alone proves nothing."""
+    stats = client.indices.stats(index=indices, level="shards", metric="docs")["indices"]
+    return {
+        (index, shard): max(copy["seq_no"]["max_seq_no"] for copy in copies)
+        for index, found in stats.items()
+        for shard, copies in found["shards"].items()
+    }
