@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from esbench.patents.claims import ClaimSet, Feature
 from esbench.patents.law import CriticalDates, Standing
@@ -15,6 +15,8 @@ from esbench.patents.quantities import Relation
 Verdict = Literal["strong", "partial", "not_found"]
 Origin = Literal["named", "search", "second_search"]
 Span = tuple[int, int]
+
+_CHINESE_FIELDS = {"title": "名称", "abstract": "摘要", "claims": "权利要求书", "description": "说明书"}
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,18 @@ class Quote:
     number: str = ""
     counted: bool = False
     embodiment: str = ""
+
+    @property
+    def citation(self) -> Message:
+        """The place as an attorney cites it."""
+        field = self.passage.field
+        if field == "description" and self.counted:
+            return Message(f"description, paragraph {self.number} (counted)", f"说明书第{self.number}段（自行计数）")
+        if field == "description" and self.number:
+            return Message(f"[{self.number}]", f"说明书第[{self.number}]段")
+        if field == "claims" and self.number:
+            return Message(f"claim {self.number}", f"权利要求{self.number}")
+        return Message(field, _CHINESE_FIELDS[field])
 
 
 @dataclass(frozen=True)
@@ -186,6 +200,12 @@ class Chart:
     second_searches: tuple[SecondSearch, ...] = ()
     model: str = ""
     notes: tuple[Message, ...] = ()
+
+    def to_record(self) -> dict[str, Any]:
+        """Plain JSON values."""
+        from esbench.chart.records import chart_record
+
+        return chart_record(self)
 
     def row(self, row_id: str) -> Row:
         return self._rows[row_id]

@@ -28,6 +28,7 @@ _ROOT = 6
 _LISTS = tomllib.loads(files("esbench.chart").joinpath("words.toml").read_text("utf-8"))
 _JOINING = frozenset(_LISTS["joining"].split())
 _ENGLISH = frozenset(_LISTS["english"].split())
+UNRELATED: list[str] = _LISTS["unrelated"]
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ COMMANDS = (
     "ingest",
     "embed",
     "search",
+    "chart",
     "claims",
     "show",
     "status",
@@ -24,6 +25,7 @@ COMMANDS = (
     "run",
     "evaluate",
     "compare",
+    "quality",
     "node",
     "doctor",
 )

@@ -30,7 +30,7 @@ def _encoding(context: click.Context, parameter: click.Parameter, name: str | No
 encoding_option = together(
     click.option("--encoding", metavar="NAME", callback=_encoding, help="The encoding of text files, such as gb18030.")
 )
-reading_options = together(
+table_options = together(
     click.option(
         "--column",
         "columns",
@@ -45,6 +45,9 @@ reading_options = together(
         type=choice("day-first", "month-first"),
         help="How to read a date such as 03/04/2020 when its column does not show it.",
     ),
+)
+reading_options = together(
+    table_options,
     click.option(
         "--rejects",
         type=FILE,

@@ -13,7 +13,9 @@ from esbench.patents.claims import ClaimSet, parse_claim_numbers, parse_claims
 from esbench.patents.dates import parse_date
 from esbench.patents.law import CriticalDates, Law
 from esbench.patents.publication import Publication
+from esbench.search.census import notes_on_dates
 from esbench.search.filters import Filters
+from esbench.search.papers import search_papers
 from esbench.search.ranking import Mode, load_ranking
 from esbench.search.request import Request
 from esbench.search.results import SearchResult
@@ -22,6 +24,7 @@ from esbench.settings import Settings
 from esbench.store import catalogue
 from esbench.store.collection import Collection
 from esbench.store.connection import Client, connect
+from esbench.store.papers import PaperStore
 
 if TYPE_CHECKING:
     from esbench.embed.encoder import Encoder
@@ -84,16 +87,18 @@ class Index:
         mode: Mode = "hybrid",
         ranking: PathLike | None = None,
         glossary: PathLike | None = None,
+        papers: str | None = None,
     ) -> SearchResult:
         """Find prior art against the claims, published before the filing date `before` or admitted by `law`.
 
         `patent`, a number in this index or a record, supplies whichever of claims and dates are not given, and is
         left out itself. `like` adds the text of indexed documents to the query. `ranking` is a settings file.
+        `papers` names an index whose papers are listed too.
         """
         target = self.patent(patent) if isinstance(patent, str) else patent
         examples = tuple(self.publication(number) for number in _listed(like))
         request = Request(
-            claims=_claim_set(claims, target, examples, claim_numbers),
+            claims=claim_set(claims, target, examples, claim_numbers),
             dates=critical_dates(target, before, priority, law, undated),
             ranking=load_ranking(Path(ranking) if ranking else None).only(mode),
             filters=filters or Filters(),
@@ -101,8 +106,18 @@ class Index:
             exclude=_listed(exclude),
             like=examples,
             top=top,
-            glossary=_glossary(glossary),
+            glossary=glossary_terms(glossary),
         )
+        result = self._search(request)
+        if target:
+            result = replace(result, notes=(*notes_on_dates(target, request.dates, before), *result.notes))
+        if not papers:
+            return result
+        hits, notes = search_papers(PaperStore.open(self.client, papers), request)
+        log = replace(result.log, settings={**result.log.settings, "papers": papers})
+        return replace(result, papers=hits, notes=(*result.notes, *notes), log=log)
+
+    def _search(self, request: Request) -> SearchResult:
         while True:
             collection = self._open()
             try:
@@ -131,6 +146,10 @@ class Index:
         return self._open().lookup(list(numbers))
 
     def status(self) -> IndexStatus:
+        part = catalogue.parts(self.client, self.name).get("papers")
+        papers = PaperStore(self.client, part).size() if part else 0
+        if part and not self.holds_patents():
+            return IndexStatus(self.name, 0, 0, 0, 0, part.meta["analyzer"], None, None, part.meta["format_version"], papers)
         collection = self._open()
         model = collection.passages.meta["model"] if collection.passages else {}
         meta = collection.publications.meta
@@ -143,7 +162,12 @@ class Index:
             model=model.get("name"),
             model_revision=model.get("revision"),
             format_version=meta["format_version"],
+            papers=papers,
         )
+
+    def holds_patents(self) -> bool:
+        """Whether the index exists, with more than papers."""
+        return "publications" in catalogue.parts(self.client, self.name)
 
     def embed(
         self,
@@ -200,7 +224,7 @@ class Index:
         return records
 
     def _encoder(self, collection: Collection) -> "Encoder":
-        return _query_encoder(self.name, _recorded(collection), self.settings)
+        return query_encoder(self.name, _recorded(collection), self.settings)
 
 
 def list_indices(settings: Settings | None = None) -> list[str]:
@@ -220,7 +244,7 @@ def critical_dates(
     return CriticalDates(filing, claimed, law, undated)
 
 
-def _claim_set(
+def claim_set(
     claims: str | ClaimSet | None,
     target: Publication | None,
     examples: tuple[Publication, ...],
@@ -247,7 +271,7 @@ def _has_kind(number: str) -> bool:
         return False
 
 
-def _glossary(path: PathLike | None) -> tuple[tuple[str, str], ...]:
+def glossary_terms(path: PathLike | None) -> tuple[tuple[str, str], ...]:
     if not path:
         return ()
     from esbench.formats.glossary import read_glossary
@@ -262,7 +286,7 @@ def _recorded(collection: Collection) -> "Model | None":
 
 
 @lru_cache(4)
-def _query_encoder(index: str, recorded: "Model | None", settings: Settings) -> "Encoder":
+def query_encoder(index: str, recorded: "Model | None", settings: Settings) -> "Encoder":
     from esbench.embed.choice import model_for
     from esbench.embed.encoder import Encoder
 

@@ -4,17 +4,22 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from esbench.errors import InputError
 from esbench.formats.items import DateOrder, Notice, ReadOptions, Rejected
+from esbench.formats.journals import Journals, read_journals
+from esbench.formats.papers import FoundPaper, read_papers
 from esbench.formats.reading import read_paths
 from esbench.formats.rejects import RejectsFile
 from esbench.index import Index
+from esbench.ingest.papers import store_papers
 from esbench.ingest.text import ingest_text
 from esbench.mappings import Analyzer
 from esbench.settings import Settings
 from esbench.store.collection import Collection, Layout
+from esbench.store.papers import PaperStore
 
 PathLike = str | os.PathLike[str]
 _SHOWN = 10
@@ -59,40 +64,97 @@ def ingest_files(
 
     Records of one publication merge, unless `replace`. `progress` is given the number of records handled so far.
     """
-    listed = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
+    listed, opened = _listed(paths), Index(index, settings=settings)
     items = read_paths(listed, ReadOptions(columns or {}, encoding, date_order))
-    opened = Index(index, settings=settings)
-    counts: Counter[str] = Counter()
-    notes: list[str] = []
-    conflicts = undated = 0
     with RejectsFile(Path(rejects or f"{opened.name}-rejects.jsonl")) as rejects_file:
+        tally, conflicts = _Tally(rejects_file, progress), 0
         collection = Collection.open_or_create(opened.client, opened.name, Layout(analyzer, shards, replicas))
         for outcome in ingest_text(collection, items, replace=replace):
-            if isinstance(outcome, Notice):
-                if len(notes) < 1000:
-                    notes.append(f"{outcome.file}: {outcome.message}")
+            if isinstance(outcome, Notice | Rejected):
+                tally.left(outcome)
                 continue
-            if isinstance(outcome, Rejected):
-                rejects_file.add(outcome)
-                counts["rejected"] += 1
-                if rejects_file.count <= _SHOWN:
-                    notes.append(f"Rejected {', '.join(filter(None, (outcome.file, outcome.place)))}: {outcome.cause}")
-            else:
-                counts[outcome.change] += 1
-                undated += outcome.is_undated
-                if outcome.conflicts and (conflicts := conflicts + 1) <= _SHOWN:
-                    notes.append(
-                        f"{outcome.record.publication.label}: its records disagree on a date. The earliest is used, "
-                        f"not {', '.join(outcome.conflicts)}; correct it with --replace."
-                    )
-            if progress:
-                progress(counts.total())
+            tally.stored(outcome.change, outcome.is_undated)
+            if outcome.conflicts and (conflicts := conflicts + 1) <= _SHOWN:
+                tally.notes.append(
+                    f"{outcome.record.publication.label}: its records disagree on a date. The earliest is used, "
+                    f"not {', '.join(outcome.conflicts)}; correct it with --replace."
+                )
     if conflicts > _SHOWN:
-        notes.append(f"{conflicts - _SHOWN:,} more records disagree on a date; each is marked when a search finds it.")
-    if undated:
-        notes.append(f"{undated:,} record(s) have no publication date; a search admits them only with --undated.")
-    if not counts:
-        raise InputError(
-            f"No patent record was found in {', '.join(map(str, listed))}; check the path. {' '.join(notes)}".strip()
-        )
-    return IngestReport(**counts, undated=undated, notes=tuple(notes), rejects_file=rejects_file.path)
+        more = conflicts - _SHOWN
+        tally.notes.append(f"{more:,} more records disagree on a date; each is marked when a search finds it.")
+    return tally.report("patent record", listed)
+
+
+def ingest_papers(
+    paths: PathLike | Iterable[PathLike],
+    index: str,
+    *,
+    journals: PathLike | None = None,
+    analyzer: Analyzer | None = None,
+    shards: int | None = None,
+    replicas: int | None = None,
+    replace: bool = False,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    date_order: DateOrder | None = None,
+    rejects: PathLike | None = None,
+    settings: Settings | None = None,
+    progress: Callable[[int], None] | None = None,
+) -> IngestReport:
+    """As `ingest_files`, for tables and exports of papers. `journals` is a table that gives each its impact."""
+    listed, opened = _listed(paths), Index(index, settings=settings)
+    table = read_journals(Path(journals), encoding) if journals else Journals({}, [])
+    items = (
+        FoundPaper(table.with_impact(item.paper), item.file, item.place) if isinstance(item, FoundPaper) else item
+        for item in read_papers(listed, ReadOptions(columns or {}, encoding, date_order))
+    )
+    with RejectsFile(Path(rejects or f"{opened.name}-rejects.jsonl")) as rejects_file:
+        tally, without_impact = _Tally(rejects_file, progress), 0
+        store = PaperStore.open_or_create(opened.client, opened.name, Layout(analyzer, shards, replicas))
+        for outcome in chain(table.left, store_papers(store, items, replace=replace)):
+            if isinstance(outcome, Notice | Rejected):
+                tally.left(outcome)
+            else:
+                tally.stored(outcome[0], not outcome[1].published)
+                without_impact += outcome[1].impact is None
+    if journals and without_impact:
+        tally.notes.append(f"{without_impact:,} paper(s) have no journal that {journals} lists, and so no impact.")
+    return tally.report("paper", listed)
+
+
+def _listed(paths: PathLike | Iterable[PathLike]) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
+
+
+class _Tally:
+    def __init__(self, rejects: RejectsFile, progress: Callable[[int], None] | None) -> None:
+        self.notes: list[str] = []
+        self._rejects = rejects
+        self._progress = progress
+        self._counts: Counter[str] = Counter()
+        self._undated = 0
+
+    def stored(self, change: str, is_undated: bool) -> None:
+        self._counts[change] += 1
+        self._undated += is_undated
+        if self._progress:
+            self._progress(self._counts.total())
+
+    def left(self, item: Notice | Rejected) -> None:
+        if isinstance(item, Notice):
+            if len(self.notes) < 1000:
+                self.notes.append(f"{item.file}: {item.message}")
+            return
+        self._rejects.add(item)
+        self._counts["rejected"] += 1
+        if self._rejects.count <= _SHOWN:
+            self.notes.append(f"Rejected {', '.join(filter(None, (item.file, item.place)))}: {item.cause}")
+
+    def report(self, kind: str, paths: list[Path]) -> IngestReport:
+        notes, undated = self.notes, self._undated
+        if undated:
+            notes.append(f"{undated:,} record(s) have no publication date; a search admits them only with --undated.")
+        if not self._counts:
+            where = ", ".join(map(str, paths))
+            raise InputError(f"No {kind} was found in {where}; check the path. {' '.join(notes)}".strip())
+        return IngestReport(**self._counts, undated=undated, notes=tuple(notes), rejects_file=self._rejects.path)

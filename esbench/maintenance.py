@@ -3,37 +3,52 @@
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
+from itertools import accumulate
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from esbench.errors import InputError, StoreError
 from esbench.formats.record_files import checked_output, replacing_file
 from esbench.index import Index, IndexStatus
-from esbench.ingest.copying import copy_publications
+from esbench.ingest.copying import copy_documents
 from esbench.mappings import Analyzer
+from esbench.patents.paper import Paper
 from esbench.patents.publication import Publication
 from esbench.settings import Settings
-from esbench.store import swap
+from esbench.store import bulk, catalogue, swap
 from esbench.store.catalogue import Part
 from esbench.store.collection import Collection, Layout, create_passages, create_publications
+from esbench.store.connection import Client
+from esbench.store.documents import publication_document
+from esbench.store.papers import PaperStore, create_papers, paper_document
+
+if TYPE_CHECKING:
+    from esbench.embed.encoder import Encoder
 
 Progress = Callable[[int, int], None]
 
 
 def export_index(
-    index: str, output: str | os.PathLike[str], *, settings: Settings | None = None, progress: Progress | None = None
+    index: str, output: str | os.PathLike[str], *, papers: bool = False, settings: Settings | None = None, progress: Progress | None = None
 ) -> int:
-    """Write every stored record to a `.parquet` or `.jsonl` file that ingests to the same index, and count them."""
+    """Write every stored record to a `.parquet` or `.jsonl` file that ingests to the same index, and count them.
+
+    With `papers`, or if the index holds nothing else, its papers are written instead of its patents.
+    """
     path = checked_output(Path(output))
     opened = Index(index, settings=settings)
-    collection = Collection.open(opened.client, opened.name)
+    client = opened.client
+    of_papers = papers or set(catalogue.parts(client, opened.name)) == {"papers"}
+    source = PaperStore.open(client, opened.name) if of_papers else Collection.open(client, opened.name)
     # A killed ingest leaves its last records stored but not yet visible.
-    opened.client.indices.refresh(index=collection.publications.alias)
-    total, count = collection.size(), 0
+    client.indices.refresh(index=[part.index for part in catalogue.parts(client, opened.name).values()])
+    total, count = source.size(), 0
 
-    def records() -> Iterator[Publication]:
+    def records() -> Iterator[Publication | Paper]:
         nonlocal count
-        for count, publication in enumerate(collection.scan(), 1):
-            yield publication
+        for page in source.pages():
+            yield from page
+            count += len(page)
             if progress:
                 progress(count, total)
 
@@ -58,25 +73,33 @@ def reindex(
     Searches go on meanwhile, and writes are refused. Only `model` and `shards` make the vectors again.
     """
     opened = Index(index, settings=settings)
-    client = opened.client
-    old = Collection.open(client, opened.name)
-    if model and not old.passages:
-        raise InputError(f"The index {old.name} has no vectors to change; run `esbench embed --model {model}`.")
+    client, old = opened.client, catalogue.parts(opened.client, opened.name)
+    if not old:
+        raise catalogue.unknown(client, opened.name)
+    if model and "passages" not in old:
+        raise InputError(f"The index {opened.name} has no vectors to change; run `esbench embed --model {model}`.")
     changes = {name: value for name, value in asdict(Layout(analyzer, shards, replicas)).items() if value is not None}
-    text = swap.successor(client, old.publications, changes) if changes or not model else None
-    embed = _embedding(opened, old, model, passages) if model or changes.keys() & {"shards", "replicas"} else None
-    new = [part for part in (text, embed and embed[0]) if part]
-    with swap.replacing(client, [part for part in (old.publications, old.passages) if part], new):
-        total = old.size()
-        if text:
-            create_publications(client, text, aliased=False)
-            _follow(copy_publications(old, text), total, progress)
-        if embed:
-            create_passages(client, embed[0], text or old.publications, aliased=False)
-            _follow(embed[1](), total, progress)
-        built = Collection(client, text or old.publications, embed[0] if embed else None)
-        if built.size() != total or (embed and built.embedded()[0] != total):
-            raise StoreError(f"The copy of the index {old.name} is incomplete, so it was discarded; run this again.")
+    texts = [part for part in old.values() if part.kind != "passages" and (changes or not model)]
+    new = {part.kind: swap.successor(client, part, changes) for part in texts}
+    encoder = None
+    if "passages" in old and (model or changes.keys() & {"shards", "replicas"}):
+        encoder = _encoder(opened, old["passages"], model)
+        new["passages"] = swap.successor(client, old["passages"], {"model": asdict(encoder.model)})
+    with swap.replacing(client, list(old.values()), list(new.values())):
+        for part in new.values():
+            source = old["papers" if part.kind == "papers" else "publications"]
+            if encoder and part.kind == "passages":
+                create_passages(client, part, new.get("publications", source), aliased=False)
+                steps = _embedded(client, source, part, encoder, passages)
+            else:
+                steps = _copied(client, source, part)
+            total = bulk.count(client, source.index, {"match_all": {}})
+            for done in accumulate(steps):
+                if progress:
+                    progress(done, total)
+            one_each: bulk.Json = {"term": {"ordinal": 0}} if part.kind == "passages" else {"match_all": {}}
+            if bulk.count(client, part.index, one_each) != total:
+                raise StoreError(f"The copy of {opened.name} is incomplete, so it was discarded; run this again.")
     return opened.status()
 
 
@@ -86,27 +109,26 @@ def cancel_reindex(index: str, *, settings: Settings | None = None) -> None:
     swap.tidy(opened.client, opened.name)
 
 
-def _embedding(
-    index: Index, old: Collection, model: str | None, limit: int | None
-) -> tuple[Part, Callable[[], Iterator[int]]] | None:
-    """The new passages part, and the work that fills it."""
-    if not old.passages:
-        return None
+def _copied(client: Client, source: Part, target: Part) -> Iterator[int]:
+    if source.kind == "papers":
+        create_papers(client, target, aliased=False)
+        pages = (list(map(paper_document, page)) for page in PaperStore(client, source).pages())
+    else:
+        create_publications(client, target, aliased=False)
+        pages = (list(map(publication_document, page)) for page in Collection(client, source, None).pages())
+    return copy_documents(client, pages, target)
+
+
+def _encoder(index: Index, passages: Part, model: str | None) -> "Encoder":
     from esbench.embed.choice import model_for
     from esbench.embed.encoder import Encoder
     from esbench.embed.model import Model
+
+    chosen = model_for(index.name, None if model else Model(**passages.meta["model"]), model, index.settings)
+    return Encoder(chosen, index.settings.home, bulk=True)
+
+
+def _embedded(client: Client, source: Part, target: Part, encoder: "Encoder", limit: int | None) -> Iterator[int]:
     from esbench.ingest.vectors import Embedder, Share
 
-    chosen = model_for(old.name, None if model else Model(**old.passages.meta["model"]), model, index.settings)
-    part = swap.successor(old.client, old.passages, {"model": asdict(chosen)})
-    encoder = Encoder(chosen, index.settings.home, bulk=True)
-    embedder = Embedder(old.client, old.publications.index, part.index, encoder, limit, aliased=False)
-    return part, lambda: (step.current + step.embedded for step in embedder.run(Share()))
-
-
-def _follow(steps: Iterator[int], total: int, progress: Progress | None) -> None:
-    done = 0
-    for step in steps:
-        done += step
-        if progress:
-            progress(done, total)
+    return (step.embedded for step in Embedder(client, source.index, target.index, encoder, limit, False).run(Share()))

@@ -4,6 +4,7 @@ import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,30 +12,36 @@ import orjson
 
 from esbench.errors import InputError
 from esbench.patents.claims import count_claims
-from esbench.patents.publication import TEXT_FIELDS, Publication
+from esbench.patents.paper import Paper
+from esbench.patents.publication import Publication
+
+Record = Publication | Paper
 
 _ROW_GROUP_CHARACTERS = 16_000_000
 _ROW_GROUP_RECORDS = 10_000
 
 
-def write_jsonl(publications: Iterable[Publication], path: Path) -> None:
+def write_jsonl(publications: Iterable[Record], path: Path) -> None:
     with path.open("wb", 1 << 20) as stream:
         for publication in publications:
             stream.write(orjson.dumps(_record(publication), option=orjson.OPT_APPEND_NEWLINE))
 
 
-def write_parquet(publications: Iterable[Publication], path: Path) -> None:
+def write_parquet(publications: Iterable[Record], path: Path) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    types: dict[type, Any] = {list: pa.list_(pa.string()), int: pa.int32()}
-    schema = pa.schema([(name, types.get(type(value), pa.string())) for name, value in _record(Publication()).items()])
+    types: dict[type, Any] = {list: pa.list_(pa.string()), int: pa.int64(), float: pa.float64()}
+    groups = _row_groups(publications)
+    first = next(groups, [])
+    blank = _record(Paper("", citations=0, impact=0.0) if first and "journal" in first[0] else Publication())
+    schema = pa.schema([(name, types.get(type(value), pa.string())) for name, value in blank.items()])
     with pq.ParquetWriter(path, schema, compression="zstd") as writer:
-        for records in _row_groups(publications):
+        for records in chain([first], groups):
             writer.write_table(pa.Table.from_pylist(records, schema))
 
 
-_WRITERS: dict[str, Callable[[Iterable[Publication], Path], None]] = {".jsonl": write_jsonl, ".parquet": write_parquet}
+_WRITERS: dict[str, Callable[[Iterable[Record], Path], None]] = {".jsonl": write_jsonl, ".parquet": write_parquet}
 
 
 def checked_output(output: Path) -> Path:
@@ -49,8 +56,8 @@ def checked_output(output: Path) -> Path:
 
 
 @contextmanager
-def replacing_file(output: Path) -> Iterator[tuple[Path, Callable[[Iterable[Publication]], None]]]:
-    """A draft beside `output`, and the function that writes it. It takes the place of `output` only once it is whole."""
+def replacing_file(output: Path) -> Iterator[tuple[Path, Callable[[Iterable[Record]], None]]]:
+    """A draft beside `output`, and the function that writes it. It replaces `output` only once it is whole."""
     target = output.resolve()
     draft = target.with_name(f".esbench-{secrets.token_hex(4)}.partial")
     try:
@@ -71,15 +78,17 @@ def is_record_file(path: Path) -> bool:
         return b"identified_by" in stream.read()
 
 
-def _record(publication: Publication) -> dict[str, Any]:
+def _record(publication: Record) -> dict[str, Any]:
+    if isinstance(publication, Paper):
+        return publication.to_record()
     return publication.to_record() | {"claim_count": count_claims(publication.claims)}
 
 
-def _row_groups(publications: Iterable[Publication]) -> Iterator[list[dict[str, Any]]]:
+def _row_groups(publications: Iterable[Record]) -> Iterator[list[dict[str, Any]]]:
     records, size = [], 0
     for publication in publications:
         records.append(_record(publication))
-        size += sum(len(publication.text(name)) for name in TEXT_FIELDS)
+        size += sum(len(value) for value in records[-1].values() if isinstance(value, str))
         if size >= _ROW_GROUP_CHARACTERS or len(records) >= _ROW_GROUP_RECORDS:
             yield records
             records, size = [], 0

@@ -1,7 +1,7 @@
 """Whether a document's dates make it prior art, on which grounds, and on what condition."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Literal, get_args
 
@@ -86,6 +86,20 @@ def standing_of(document: Publication, dates: CriticalDates) -> Standing:
         priority = _say("if_priority_fails_else_filing" if dates.law == "us" else "if_priority_fails_else_novelty")
         return Standing("P", _BOTH, _say("P", **facts), (priority, *_provisos(document, dates, filing), *doubts))
     return Standing("P", _BOTH, _say("P", **facts), (_say("if_priority_fails"), *conditions))
+
+
+def standing_within(period: str, first: date, last: date, dates: CriticalDates) -> Standing:
+    """Judge a paper that is dated only to a year or a month, which runs from `first` to `last`."""
+    standing = standing_of(Publication(publication_date=last), dates)
+    if not dates.filing:
+        return standing
+    facts = {"period": period, "filing": dates.filing}
+    if last < dates.filing:
+        return replace(standing, reason=_say("period_before", **facts))
+    if first >= dates.filing:
+        return replace(standing, reason=_say("period_later", **facts))
+    priority = (_say("if_priority_fails"),) * bool(dates.priority and first >= dates.priority)
+    return Standing("undated", _BOTH, _say("period_holds_filing", **facts), (_say("if_published_before"), *priority))
 
 
 def earliest_filing(document: Publication) -> date | None:

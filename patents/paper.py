@@ -9,6 +9,8 @@ from datetime import date
 from typing import Any, Self
 
 from esbench.errors import InputError
+from esbench.patents.law import CriticalDates, Standing, standing_of, standing_within
+from esbench.patents.publication import Publication
 
 _DOI = re.compile(r"\b10\.\d{4,9}/\S+")
 
@@ -62,6 +64,19 @@ class Paper:
     @property
     def text(self) -> str:
         return "\n".join(filter(None, (self.title, self.abstract, "; ".join(self.keywords))))
+
+    def as_publication(self) -> Publication:
+        """The paper as a document to chart, named by its id. It has a date only if the day is known."""
+        day = self.published.earliest if self.published and self.published.day else None
+        text = "\n".join(filter(None, (self.abstract, "; ".join(self.keywords))))
+        return Publication(
+            title=self.title, abstract=text, publication_date=day, inventors=self.authors, file_name=self.id
+        )
+
+    def standing(self, dates: CriticalDates) -> Standing:
+        if not self.published or self.published.day:
+            return standing_of(self.as_publication(), dates)
+        return standing_within(str(self.published), self.published.earliest, self.published.latest, dates)
 
     def to_record(self) -> dict[str, Any]:
         """Plain JSON values."""

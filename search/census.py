@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from esbench.patents.law import CriticalDates
 from esbench.patents.message import Message, catalogue
+from esbench.patents.publication import Publication
 from esbench.search import filters
 from esbench.search.filters import all_of, none_of
 from esbench.search.request import Request
@@ -75,3 +77,9 @@ def census_notes(census: Census, request: Request, index: str) -> Iterator[Messa
             yield say("vectors_incomplete", embedded=census.embedded, total=census.publications, index=index)
         if census.partly_embedded:
             yield say("vectors_bounded", count=census.partly_embedded, index=index)
+
+
+def notes_on_dates(patent: Publication, dates: CriticalDates, given: object) -> Iterator[Message]:
+    """Say which dates were taken from the patent's record, unless a filing date was `given`."""
+    if not given and dates.filing:
+        yield say("dates_of", number=patent.label, filing=dates.filing, priority=dates.priority or "-")

@@ -8,6 +8,8 @@ from typing import Any
 from esbench.patents.claims import ClaimSet
 from esbench.patents.law import CriticalDates, Standing
 from esbench.patents.message import Message
+from esbench.patents.names import NameMatch
+from esbench.patents.paper import Paper
 from esbench.patents.passages import Passage
 from esbench.patents.publication import Publication
 from esbench.search.filters import Filters
@@ -53,7 +55,7 @@ class Hit:
         record = publication.to_record()
         return {
             "rank": self.rank,
-            **_standing_record(publication, self.standing),
+            **standing_record(publication, self.standing),
             **{name: record[name] for name in ("filing_date", "priority_date", "title", "applicants", "ipc")},
             "score": round(self.score, 6),
             "ranks": dict(self.ranks),
@@ -61,7 +63,31 @@ class Hit:
             "passage": passage
             and asdict(passage) | {"citation": passage.citation(publication), "quote": passage.quote(publication)},
             "flags": [str(flag) for flag in self.flags],
-            "family": [_standing_record(member.publication, member.standing) for member in self.family],
+            "family": [standing_record(member.publication, member.standing) for member in self.family],
+        }
+
+
+@dataclass(frozen=True)
+class PaperHit:
+    """A paper as non-patent prior art. `inventor` is an author who may be one of the patent's inventors."""
+
+    rank: int
+    paper: Paper
+    standing: Standing
+    inventor: NameMatch | None = None
+
+    @cached_property
+    def publication(self) -> Publication:
+        return self.paper.as_publication()
+
+    def to_record(self) -> dict[str, Any]:
+        standing = standing_record(self.publication, self.standing)
+        return {
+            "rank": self.rank,
+            **self.paper.to_record(),
+            **{name: standing[name] for name in ("category", "grounds", "reason", "conditions")},
+            "conditional": self.standing.category == "undated",
+            "inventor": self.inventor and asdict(self.inventor) | {"certainty": self.inventor.certainty.name.lower()},
         }
 
 
@@ -101,6 +127,7 @@ class SearchResult:
     log: SearchLog
     target: Publication | None = None
     unfolded: tuple[str, ...] = field(default=(), repr=False)
+    papers: tuple[PaperHit, ...] = ()
 
     def numbers(self, limit: int | None = None) -> list[str]:
         """The ranking with every family member in its own place, so that folding costs no benchmark hit."""
@@ -111,6 +138,7 @@ class SearchResult:
         return {
             "format_version": FORMAT_VERSION,
             "results": [hit.to_record() for hit in self.hits],
+            "papers": [hit.to_record() for hit in self.papers],
             "notes": [str(note) for note in self.notes],
             "patent": self.target and self.target.label,
             "claims": [claim.number for claim in self.claims.asked],
@@ -120,7 +148,7 @@ class SearchResult:
         }
 
 
-def _standing_record(publication: Publication, standing: Standing) -> dict[str, Any]:
+def standing_record(publication: Publication, standing: Standing) -> dict[str, Any]:
     return {
         "publication_number": publication.label,
         "identified_by": publication.identified_by,

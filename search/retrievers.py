@@ -14,7 +14,6 @@ from esbench.search.translation import Translator
 from esbench.store import bulk
 from esbench.store.bulk import Json
 from esbench.store.collection import Collection
-from esbench.store.documents import searched_fields
 
 if TYPE_CHECKING:
     from esbench.embed.cache import Vectors
@@ -52,17 +51,9 @@ def retrieve(retriever: Retriever, scope: Scope) -> RankedList:
 def _bm25(retriever: Retriever, scope: Scope, other: list[Json]) -> RankedList:
     texts = list(scope.query.texts)
     if other:
-        translate = scope.translator.to_chinese if scope.query.script == "latin" else scope.translator.to_english
-        texts = [
-            (target, round(weight / len(rendering.targets), 2))
-            for text, weight in texts
-            for rendering in translate(text)
-            for target in rendering.targets
-        ]
-    whole = " ".join(text for text, _ in texts)
-    fields = [field for field in searched_fields([whole]) if field != "characters" or len(whole) == 1]
+        texts = terms.translated(texts, scope.translator, to_chinese=scope.query.script == "latin")
     client, index = scope.collection.client, scope.collection.publications.alias
-    chosen = terms.chosen(terms.analyse(client, index, texts, fields), _TERMS)
+    chosen = terms.chosen(terms.analyse(client, index, texts, terms.fields_for(texts)), _TERMS)
     if not chosen:
         return RankedList(retriever.name, retriever.weight, ())
     query = {"bool": {"should": terms.clauses(chosen), "minimum_should_match": 1, "filter": scope.publications + other}}

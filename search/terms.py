@@ -6,8 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from esbench.errors import ServerError
+from esbench.search.translation import Translator
 from esbench.store.bulk import Json
 from esbench.store.connection import Client
+from esbench.store.documents import searched_fields
 
 # The server allows at least 1,024 clauses a query, and filters need some of them.
 MAX_TERMS = 700
@@ -50,6 +52,25 @@ def analyse(client: Client, index: str, texts: Iterable[tuple[str, float]], fiel
                 idfs[field, text] = math.log(1 + (size - seen + 0.5) / (seen + 0.5)) if seen else 0
     terms = [Term(*key, 9 * count / (8 + count), idfs[key]) for key, count in counts.items()]
     return sorted(terms, key=lambda term: (-term.weight * term.idf, -term.weight, term.field, term.text))
+
+
+def fields_for(texts: Iterable[tuple[str, float]]) -> list[str]:
+    """The fields that analyse the texts' languages. Single characters serve only a query that is one."""
+    whole = " ".join(text for text, _ in texts)
+    return [field for field in searched_fields([whole]) if field != "characters" or len(whole) == 1]
+
+
+def translated(
+    texts: Iterable[tuple[str, float]], translator: Translator, *, to_chinese: bool
+) -> list[tuple[str, float]]:
+    """Each word's renderings, which share its weight."""
+    translate = translator.to_chinese if to_chinese else translator.to_english
+    return [
+        (target, round(weight / len(rendering.targets), 2))
+        for text, weight in texts
+        for rendering in translate(text)
+        for target in rendering.targets
+    ]
 
 
 def chosen(terms: list[Term], limit: int) -> list[Term]:

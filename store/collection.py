@@ -23,6 +23,17 @@ class Layout:
     shards: int | None = None
     replicas: int | None = None
 
+    def as_meta(self) -> dict[str, Any]:
+        return {"analyzer": self.analyzer or "ik", "shards": self.shards or 1, "replicas": self.replicas}
+
+    def check(self, part: Part) -> None:
+        for option, wanted in vars(self).items():
+            if wanted is not None and wanted != (built := part.meta[option]):
+                raise StoreError(
+                    f"The index {part.name} was built with --{option} {'unset' if built is None else built}; leave "
+                    f"that option out, or change it with `esbench reindex --index {part.name} --{option} {wanted}`."
+                )
+
 
 @dataclass(frozen=True)
 class Collection:
@@ -42,15 +53,9 @@ class Collection:
     @classmethod
     def open_or_create(cls, client: Client, name: str, layout: Layout) -> Self:
         if "publications" not in catalogue.parts(client, name):
-            meta = {"analyzer": layout.analyzer or "ik", "shards": layout.shards or 1, "replicas": layout.replicas}
-            create_publications(client, Part(name, "publications", 1, meta))
+            create_publications(client, Part(name, "publications", 1, layout.as_meta()))
         collection = cls.open(client, name)
-        for option, wanted in vars(layout).items():
-            if wanted is not None and wanted != (built := collection.publications.meta[option]):
-                raise StoreError(
-                    f"The index {name} was built with --{option} {'unset' if built is None else built}; leave that "
-                    f"option out, or change it with `esbench reindex --index {name} --{option} {wanted}`."
-                )
+        layout.check(collection.publications)
         return collection
 
     @property
@@ -83,12 +88,8 @@ class Collection:
         documents = bulk.get(self.client, self.publications.alias, ids)
         return {key: Publication.from_record(document["_source"]["record"]) for key, document in documents.items()}
 
-    def scan(self) -> Iterator[Publication]:
-        """Every publication, by id."""
-        for page in self.pages():
-            yield from page
-
     def pages(self) -> Iterator[list[Publication]]:
+        """Every publication, by id."""
         for hits in bulk.scan(self.client, self.publications.alias, {"track_total_hits": False}, 200):
             yield [Publication.from_record(hit["_source"]["record"]) for hit in hits]
 
@@ -126,17 +127,17 @@ def _ordered(records: list[Publication], number: str, keys: set[str]) -> list[Pu
 
 
 def create_publications(client: Client, part: Part, *, aliased: bool = True) -> None:
-    settings = mappings.text_settings(part.meta["analyzer"]) | _spread(part)
+    settings = mappings.text_settings(part.meta["analyzer"]) | spread(part)
     catalogue.create(client, part, settings, mappings.with_filters("publications"), aliased=aliased)
 
 
 def create_passages(client: Client, part: Part, publications: Part, *, aliased: bool = True) -> None:
     mapping = mappings.with_filters("passages")
     mapping["properties"]["vector"]["dims"] = part.meta["model"]["dimensions"]
-    catalogue.create(client, part, _spread(publications), mapping, aliased=aliased)
+    catalogue.create(client, part, spread(publications), mapping, aliased=aliased)
 
 
-def _spread(publications: Part) -> dict[str, Any]:
-    replicas = publications.meta["replicas"]
+def spread(part: Part) -> dict[str, Any]:
+    replicas = part.meta["replicas"]
     copies = {"auto_expand_replicas": "0-1"} if replicas is None else {"number_of_replicas": replicas}
-    return {"number_of_shards": publications.meta["shards"], **copies}
+    return {"number_of_shards": part.meta["shards"], **copies}

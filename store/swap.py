@@ -51,7 +51,7 @@ def tidy(client: Client, name: str) -> None:
 
 
 def _writes(client: Client, indices: list[str]) -> dict[tuple[str, str], int]:
-    """The last operation of each shard. Another reindex that ends lifts the block, so the block alone proves nothing."""
+    """The last operation of each shard. The block alone proves nothing, as another reindex may lift it."""
     stats = client.indices.stats(index=indices, level="shards", metric="docs")["indices"]
     return {
         (index, shard): max(copy["seq_no"]["max_seq_no"] for copy in copies)

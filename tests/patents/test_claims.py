@@ -15,7 +15,8 @@ ZH = (
 )
 EN = (
     "1. A valve comprising: a body; and a core of 1.5 mm. 2.-3. (canceled) 4. The valve of claim 1, wherein the body "
-    "is steel. 5. The valve of any preceding claim, further comprising a spring. 6. A pump with the valve of claim 4 or 5."
+    "is steel. 5. The valve of any preceding claim, further comprising a spring. "
+    "6. A pump with the valve of claim 4 or 5."
 )
 
 
