@@ -8,15 +8,13 @@ from typing import Any, Literal
 from esbench.patents.claims import ClaimSet, Feature
 from esbench.patents.law import CriticalDates, Standing
 from esbench.patents.message import Message
-from esbench.patents.passages import Passage
+from esbench.patents.passages import CHINESE_FIELDS, Passage
 from esbench.patents.publication import Publication
 from esbench.patents.quantities import Relation
 
 Verdict = Literal["strong", "partial", "not_found"]
 Origin = Literal["named", "search", "second_search"]
 Span = tuple[int, int]
-
-_CHINESE_FIELDS = {"title": "名称", "abstract": "摘要", "claims": "权利要求书", "description": "说明书"}
 
 
 @dataclass(frozen=True)
@@ -76,7 +74,7 @@ class Quote:
             return Message(f"[{self.number}]", f"说明书第[{self.number}]段")
         if field == "claims" and self.number:
             return Message(f"claim {self.number}", f"权利要求{self.number}")
-        return Message(field, _CHINESE_FIELDS[field])
+        return Message(field, CHINESE_FIELDS[field])
 
 
 @dataclass(frozen=True)

@@ -61,6 +61,18 @@ def _claim_numbers(context: click.Context, option: click.Parameter, text: str | 
         raise click.BadParameter(str(error)) from error
 
 
+def _report(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    """Refuse a bad name before the search, not after it."""
+    if path:
+        from esbench.reports.work_product import report_format
+
+        try:
+            report_format(path)
+        except InputError as error:
+            raise click.BadParameter(str(error)) from error
+    return path
+
+
 index_option = together(
     click.option("--index", metavar="NAME", default="patents", show_default=True, envvar="ESBENCH_INDEX")
 )
@@ -68,10 +80,18 @@ claim_option = together(
     click.option("--claim", metavar="1,3-5", callback=_claim_numbers, help="Only these claims, with what they inherit.")
 )
 law_choice = choice("cn", "us", "ep", "none")
+glossary_option = together(
+    click.option("--glossary", type=FILE, help="A table of Chinese and English terms, which overrides the dictionary.")
+)
+papers_option = together(click.option("--papers", metavar="INDEX", help="Also search the papers of this index."))
+report_options = together(
+    click.option("--report", type=FILE, callback=_report, help="Write the work product: .html, .docx, .xlsx or .json."),
+    click.option("--language", type=choice("zh", "en"), help="The report's language [that of the claims]."),
+)
 ranking_options = together(
     click.option("--mode", type=choice("hybrid", "bm25", "dense"), default="hybrid", show_default=True),
     click.option("--ranking", type=FILE, help="A TOML file that changes the retrievers or their weights."),
-    click.option("--glossary", type=FILE, help="A table of Chinese and English terms, which overrides the dictionary."),
+    glossary_option,
 )
 embedding_options = together(
     click.option("--model", metavar="NAME", help="A sentence-transformers model or folder."),

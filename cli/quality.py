@@ -57,7 +57,9 @@ def train(form: str, **options: Any) -> None:
         show_json(training.to_record())
     else:
         for name, (total, kept) in training.fields.items():
-            click.echo(printable(f"Trained {name or 'the model'} on {total:,} patents, of which {kept:,} kept a paper."))
+            click.echo(
+                printable(f"Trained {name or 'the model'} on {total:,} patents, of which {kept:,} kept a paper.")
+            )
         print_evaluation(training.evaluation)
     _finish(training.evaluation)
 

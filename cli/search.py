@@ -1,11 +1,20 @@
 """`esbench search`."""
 
 from datetime import date
+from pathlib import Path
 from typing import Any
 
 import click
 
-from esbench.cli.options import Day, format_option, index_option, ranking_options, split_values
+from esbench.cli.options import (
+    Day,
+    format_option,
+    index_option,
+    papers_option,
+    ranking_options,
+    report_options,
+    split_values,
+)
 from esbench.cli.target_options import read_target, target_options
 from esbench.cli.terminal import show_json, show_notes
 
@@ -23,6 +32,9 @@ from esbench.cli.terminal import show_json, show_notes
 @click.option("--exclude", multiple=True, metavar="NUMBER", help="Leave this document out. May be repeated.")
 @click.option("--like", multiple=True, metavar="NUMBER", help="Also search for this document's text.")
 @ranking_options
+@papers_option
+@report_options
+@click.option("--charted", type=click.IntRange(1, 50), default=5, metavar="N", help="Hits that the report charts [5].")
 @click.option("--explain", is_flag=True, help="Print the queries, and each list's share of each hit.")
 @format_option("table", "json", "csv")
 def command(
@@ -37,6 +49,9 @@ def command(
     published_from: date | None,
     published_to: date | None,
     require: str,
+    report: Path | None,
+    language: Any,
+    charted: int,
     explain: bool,
     form: str,
     **options: Any,
@@ -50,7 +65,8 @@ def command(
 
     filters = Filters(country, ipc, applicant, published_from, published_to, require)
     claim_set, target = read_target(claims, patent, encoding)
-    result = Index(index).search(claim_set, patent=target, claim_numbers=claim, filters=filters, **options)
+    opened = Index(index)
+    result = opened.search(claim_set, patent=target, claim_numbers=claim, filters=filters, **options)
     if form == "json":
         show_json(result.to_record())
     elif form == "csv":
@@ -60,3 +76,11 @@ def command(
     if explain:
         click.echo(hits.explanation(result), err=form != "table")
     show_notes(result.notes)
+    if report:
+        from esbench.charting import chart_search
+        from esbench.reports.work_product import write_report
+
+        words_only = options["mode"] == "bm25"
+        chart = chart_search(result, opened, top=charted, words_only=words_only, glossary=options["glossary"])
+        write_report(report, chart, result, language=language)
+        click.echo(f"Wrote {click.format_filename(report)}.", err=True)

@@ -149,7 +149,9 @@ class Index:
         part = catalogue.parts(self.client, self.name).get("papers")
         papers = PaperStore(self.client, part).size() if part else 0
         if part and not self.holds_patents():
-            return IndexStatus(self.name, 0, 0, 0, 0, part.meta["analyzer"], None, None, part.meta["format_version"], papers)
+            return IndexStatus(
+                self.name, 0, 0, 0, 0, part.meta["analyzer"], None, None, part.meta["format_version"], papers
+            )
         collection = self._open()
         model = collection.passages.meta["model"] if collection.passages else {}
         meta = collection.publications.meta

@@ -29,7 +29,12 @@ Progress = Callable[[int, int], None]
 
 
 def export_index(
-    index: str, output: str | os.PathLike[str], *, papers: bool = False, settings: Settings | None = None, progress: Progress | None = None
+    index: str,
+    output: str | os.PathLike[str],
+    *,
+    papers: bool = False,
+    settings: Settings | None = None,
+    progress: Progress | None = None,
 ) -> int:
     """Write every stored record to a `.parquet` or `.jsonl` file that ingests to the same index, and count them.
 

@@ -172,7 +172,9 @@ class _Job:
         is_alone = len(scorer.fields) == 1
         for name, model in scorer.fields.items():
             # A lone model serves unless both it and the patent name a field, and they differ.
-            places = [at for at, one in enumerate(patents) if one.field == name or (is_alone and not (name and one.field))]
+            places = [
+                at for at, one in enumerate(patents) if one.field == name or (is_alone and not (name and one.field))
+            ]
             results = model.score([patents[at] for at in places], library, scorer.threshold, scorer.seed, step)
             scored.update(zip(places, results, strict=True))
         cause = f"The scorer has no model for its field; give one of {', '.join(map(repr, scorer.fields))}."

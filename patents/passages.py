@@ -6,12 +6,14 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from esbench.patents.message import Message
 from esbench.patents.publication import Publication, TextField
 
 # For a text, the offset at which each of its tokens ends.
 TokenEnds = Callable[[str], Sequence[int]]
 
 PASSAGE_TOKENS = 256
+CHINESE_FIELDS = {"title": "名称", "abstract": "摘要", "claims": "权利要求书", "description": "说明书"}
 _BREAKS = [re.compile(pattern) for pattern in (r"\n", r"[。！？]|[.!?]\s", r"[；;:：]", r"[，,、]", r"\s")]
 _PARAGRAPH = re.compile(r"^\s*[\[【](\d{3,5})[\]】]", re.MULTILINE)
 _CLAIM = re.compile(r"^\s*(\d{1,3})\s*[.．、](?!\d)", re.MULTILINE)
@@ -30,11 +32,16 @@ class Passage:
 
     def citation(self, publication: Publication) -> str:
         """The place as an attorney cites it: "[0023]-[0025]", "claim 3", or else the name of the field."""
+        return self.place(publication).en
+
+    def place(self, publication: Publication) -> Message:
+        """The citation in both languages."""
         if self.field == "description" and (numbers := self._numbers(_PARAGRAPH, publication)):
-            return "-".join(f"[{number}]" for number in numbers)
+            paragraphs = "-".join(f"[{number}]" for number in numbers)
+            return Message(paragraphs, f"说明书第{paragraphs}段")
         if self.field == "claims" and (numbers := self._numbers(_CLAIM, publication)):
-            return f"claim{'s' * (len(numbers) > 1)} {'-'.join(numbers)}"
-        return self.field
+            return Message(f"claim{'s' * (len(numbers) > 1)} {'-'.join(numbers)}", f"权利要求{'-'.join(numbers)}")
+        return Message(self.field, CHINESE_FIELDS[self.field])
 
     def _numbers(self, marker: re.Pattern[str], publication: Publication) -> list[str]:
         """The first and the last of the numbered parts that the passage touches."""

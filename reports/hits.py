@@ -11,7 +11,7 @@ from rich.text import Text
 
 from esbench.reports.spreadsheet_text import inert
 from esbench.reports.terminal import plain
-from esbench.search.results import Hit, SearchResult
+from esbench.search.results import Hit, PaperHit, SearchResult
 
 _QUOTED_COLUMNS = 260
 _MARKS = {"P": "P", "E": "E", "undated": "?"}
@@ -19,6 +19,26 @@ _MARKS = {"P": "P", "E": "E", "undated": "?"}
 
 def print_table(result: SearchResult, *, explain: bool = False) -> None:
     console = Console(highlight=False)
+    _print_hits(console, result, explain)
+    if result.log.settings.get("papers"):
+        _print_papers(console, result.papers)
+
+
+def _print_papers(console: Console, papers: tuple[PaperHit, ...]) -> None:
+    table = Table("#", Column("Paper", overflow="fold"), "Published", box=box.SIMPLE_HEAD, leading=1, pad_edge=False)
+    for hit in papers:
+        lines = [plain(hit.paper.title, _QUOTED_COLUMNS, "bold"), plain(f"{hit.paper.id} {hit.paper.journal}")]
+        warnings = [*[hit.standing.reason] * (hit.standing.category in _MARKS), *hit.standing.conditions]
+        lines += [plain(str(message), style="yellow") for message in warnings]
+        if match := hit.inventor:
+            lines.append(
+                plain(f"{match.in_paper} may be the inventor {match.in_patent}: {match.certainty.name.lower()}.")
+            )
+        table.add_row(str(hit.rank), Text("\n").join(lines), str(hit.paper.published or "no date"))
+    console.print(table if papers else "No paper was found.")
+
+
+def _print_hits(console: Console, result: SearchResult, explain: bool) -> None:
     if not result.hits:
         console.print(f"No document was found among the {result.log.searched:,} that the dates and filters admit.")
         return
@@ -52,6 +72,10 @@ def as_csv(result: SearchResult) -> str:
         values += [(record["passage"] or {}).get(name) for name in ("citation", "quote")]
         values += [record["score"], *map(hit.ranks.get, names)]
         rows.append(["; ".join(value) if isinstance(value, list) else value for value in values])
+    for paper in result.papers:
+        record = paper.to_record()
+        record |= {"publication_number": record["id"], "publication_date": record["published"], "flags": "paper"}
+        rows.append(["; ".join(v) if isinstance(v, list) else v for v in map(record.get, columns.split())])
     stream = io.StringIO()
     csv.writer(stream).writerows([inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     return stream.getvalue()
