@@ -17,7 +17,7 @@ PARTIAL = 0.35
 CANDIDATE = 0.69
 # A value with a unit says as much as two words.
 VALUE_WEIGHT = 2.0
-_VALUE_CREDIT = {"inside": 1.0, "overlaps": 0.8, "outside": 0.0, None: 0.0}
+_VALUE_CREDIT = {"inside": 1.0, "overlaps": 0.8, "outside": 0.2, None: 0.0}
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,13 @@ def word_scores(reading: Reading, terms: Sequence[Term], synonyms: Sequence[Term
 
 
 def with_values(score: float, weight: float, values: Sequence[ValueCheck]) -> float:
-    """The score of words that weigh `weight`, with the claimed values counted in. A wider range is half a hit."""
+    """The score of words that weigh `weight`, with the claimed values counted in. A wider range is half a hit.
+
+    A value counts only as far as the words around it agree, or any length would answer a thickness.
+    """
     credits = [0.5 if value.wider else _VALUE_CREDIT[value.relation] for value in values]
-    return (score * weight + VALUE_WEIGHT * sum(credits)) / (weight + VALUE_WEIGHT * len(values) or 1)
+    agreement = min(1, score / STRONG) if weight else 1
+    return (score * weight + VALUE_WEIGHT * agreement * sum(credits)) / (weight + VALUE_WEIGHT * len(values) or 1)
 
 
 def verdict_of(score: float, values: Sequence[ValueCheck]) -> Verdict:

@@ -38,32 +38,12 @@ def command(
     if output:
         claim_sets.write_claim_sheet(target, output, overwrite=force)
     if form == "json":
-        show_json(_as_json(target.claims))
+        show_json(target.claims.to_record())
     else:
         _print_table(target.claims)
     show_notes(target.claims.notes)
     if output:
         click.echo(f"Wrote {output}. Edit it, then pass it to search or chart as --claims.", err=True)
-
-
-def _as_json(claims: "ClaimSet") -> dict[str, object]:
-    return {
-        "claims": [
-            {
-                "number": claim.number,
-                "text": claim.text,
-                "depends_on": claim.depends_on,
-                "features": [feature.text for feature in claim.features],
-                "parts": [feature.part for feature in claim.features],
-                "weights": [feature.weight for feature in claim.features],
-                "synonyms": [feature.synonyms for feature in claim.features],
-            }
-            for claim in claims.live
-        ],
-        "cancelled": [claim.number for claim in claims.claims if claim.cancelled],
-        "is_claims": claims.is_claims,
-        "notes": claims.notes,
-    }
 
 
 def _print_table(claims: "ClaimSet") -> None:

@@ -11,6 +11,7 @@ from esbench.errors import EsbenchError
 # Each is `command` in the module of its name, which imports the API only when it runs, so that --help stays quick.
 COMMANDS = (
     "demo",
+    "serve",
     "ingest",
     "embed",
     "search",

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from esbench.reports.work_product import write_report as write_report
     from esbench.search.filters import Filters as Filters
     from esbench.settings import Settings as Settings
+    from esbench.web.app import serve as serve
 
 # Each is imported when first used, so that `esbench --help` loads none of them.
 _MODULES = {
@@ -50,6 +51,7 @@ _MODULES = {
     "reports.work_product": ["write_report"],
     "search.filters": ["Filters"],
     "settings": ["Settings"],
+    "web.app": ["serve"],
 }
 
 if not TYPE_CHECKING:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from esbench.embed.encoder import Encoder
 
 # A number in the index or a paper's id, a file, or a record.
-Named = str | os.PathLike[str] | Publication
+Named = str | os.PathLike[str] | Publication | Reference
 
 _READ_PER_SEARCH = 3
 _CHARTED_PAPERS = 2
@@ -80,7 +80,7 @@ def chart_search(
     listed = [reference for each in references for reference in _references(each, index, papers, result.dates)]
     found = [Reference(hit.publication, hit.standing, "search") for hit in result.hits[:top]]
     found += [Reference(hit.publication, hit.standing, "search") for hit in result.papers[: min(top, _CHARTED_PAPERS)]]
-    matcher = _matcher(None if words_only else index.encoder, glossary)
+    matcher = _matcher(None if words_only else lambda: _encoder(index, uses_index=True), glossary)
     find = _finder(index, result.dates, result.target, result, words_only, glossary) if second_search else None
     return build_chart(result.claims, result.dates, listed + found, matcher, edits=edits, find=find)
 
@@ -97,6 +97,9 @@ def _encoder(index: Index, uses_index: bool) -> "Encoder":
 
 
 def _references(named: Named, index: Index, papers: str | None, dates: CriticalDates) -> Iterator[Reference]:
+    if isinstance(named, Reference):
+        yield named
+        return
     if isinstance(named, str):
         if papers and (paper := PaperStore.open(index.client, papers).find(named)):
             yield Reference(paper.as_publication(), paper.standing(dates))

@@ -104,6 +104,26 @@ class ClaimSet:
                 chains.append(chain)
         return Branches(tuple(chains), cut=bool(waiting))
 
+    def to_record(self) -> dict[str, object]:
+        """Plain JSON values."""
+        return {
+            "claims": [
+                {
+                    "number": claim.number,
+                    "text": claim.text,
+                    "depends_on": claim.depends_on,
+                    "features": [feature.text for feature in claim.features],
+                    "parts": [feature.part for feature in claim.features],
+                    "weights": [feature.weight for feature in claim.features],
+                    "synonyms": [feature.synonyms for feature in claim.features],
+                }
+                for claim in self.live
+            ],
+            "cancelled": [claim.number for claim in self.claims if claim.cancelled],
+            "is_claims": self.is_claims,
+            "notes": self.notes,
+        }
+
     def _parents(self, claim: Claim) -> list[Claim]:
         found = (self._by_number.get(number) for number in claim.depends_on)
         return [parent for parent in found if parent and not parent.cancelled]
