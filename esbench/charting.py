@@ -148,7 +148,7 @@ def _finder(
             priority=dates.priority,
             law=dates.law,
             undated=dates.undated,
-            filters=first and first.filters,
+            filters=first.filters if first else None,
             exclude=[*(each.label for each in charted), *(first.log.excluded if first else ())],
             top=4 * _READ_PER_SEARCH,
             mode="bm25" if words_only else "hybrid",

@@ -168,7 +168,8 @@ class _Job:
         from esbench.quality.keywords import Splitter
         from esbench.quality.similar import Library
 
-        library, scored = Library(self.store, Splitter(scorer.glossary)), {}
+        library = Library(self.store, Splitter(scorer.glossary))
+        scored: dict[int, PatentScore] = {}
         is_alone = len(scorer.fields) == 1
         for name, model in scorer.fields.items():
             # A lone model serves unless both it and the patent name a field, and they differ.

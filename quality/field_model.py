@@ -62,9 +62,11 @@ class FieldModel:
         indicators = None
         if len(rated) >= _FEWEST_WITH_INDICATORS:
             indicators = IndicatorModels.train(list(rated.values()), scores[list(rated)], weights, seed)
-        networks = (PaperNetworks.train(each, targets, seed) for each in (sets, _shuffled(sets, seed)))
+        real, shuffled = (PaperNetworks.train(each, targets, seed) for each in (sets, _shuffled(sets, seed)))
         own_text = TextModel.train(texts, scores)
-        return cls(vectors, scale, *networks, median(scores.tolist()), own_text, indicators, len(patents), len(sets))
+        return cls(
+            vectors, scale, real, shuffled, median(scores.tolist()), own_text, indicators, len(patents), len(sets)
+        )
 
     def score(
         self, patents: Sequence[RatedPatent], library: Library, threshold: float, seed: int, step: Callable[[], None]

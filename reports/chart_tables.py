@@ -120,7 +120,7 @@ class ChartTables:
             box(Run(say("claim_n", number=grounds.claim), "bold"), Run(through, "faint")),
             box(*[line for one in grounds.novelty for line in self._novelty(one)] or none),
             box(*[line for one in grounds.inventive_step for line in self._inventive(one)] or none),
-            box(*uncovered or [Run(say("all_touched"), "faint")]),
+            box(*uncovered) if uncovered else box(Run(say("all_touched"), "faint")),
         ]
 
     def _novelty(self, candidate: NoveltyCandidate) -> Iterator[Run | Line]:

@@ -35,7 +35,12 @@ def search_page(key: str, request: Request, site: TheSite, read: str = "") -> Re
         each: [judged.get((each, row.id)) or verdict for row, verdict in zip(rows, verdicts, strict=True)]
         for each, verdicts in strips.items()
     }
-    shown = {"reading": reading, "fields": list(fields_of(reading)) if reading else [], "rows": rows, "strips": strips}
+    shown: dict[str, object] = {
+        "reading": reading,
+        "fields": list(fields_of(reading)) if reading else [],
+        "rows": rows,
+        "strips": strips,
+    }
     about = {"key": key, "matter": matter, "version": version, "is_stale": _is_stale(matter), "readable": readable}
     return page(request, "search.html", indices=names, fault=fault, **about, **shown)
 

@@ -59,7 +59,7 @@ def language_of(request: Request) -> Language:
     return "zh" if asked.lower().startswith("zh") else "en"
 
 
-def page(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+def page(request: Request, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
     language = language_of(request)
     text = _TEMPLATES.get_template(template).render(
         language=language,

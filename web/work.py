@@ -143,7 +143,7 @@ def _chart(matter: Matter, index: Index, references: Iterable[Reference], *, sec
 
 def _strips(result: SearchResult, index: Index, found: list[Reference]) -> dict[str, list[Verdict]]:
     """By words alone, since embedding every hit's whole text would take a minute."""
-    strips = {}
+    strips: dict[str, list[Verdict]] = {}
     for start in range(0, len(found), _AT_A_TIME):
         some = found[start : start + _AT_A_TIME]
         chart = chart_search(result, index, top=0, references=some, second_search=False, words_only=True)

@@ -72,9 +72,18 @@ def three_nodes(home):
 
 
 SERVERS = {"local": local, "container": container, "cluster": three_nodes}
+CHOSEN = os.environ.get("ESBENCH_TEST_SERVERS", "local,container").split(",")
 
 
-@pytest.fixture(scope="session", params=os.environ.get("ESBENCH_TEST_SERVERS", "local,container").split(","))
+def pytest_collection_modifyitems(items):
+    def is_repeat(item):
+        server = getattr(item, "callspec", None) and item.callspec.params.get("server")
+        return item.get_closest_marker("once") and server not in (None, CHOSEN[0])
+
+    items[:] = [item for item in items if not is_repeat(item)]
+
+
+@pytest.fixture(scope="session", params=CHOSEN)
 def server(request, home):
     """The settings of a running server. The `ESBENCH_*` variables name the same one, for the `cli` fixture."""
     with SERVERS[request.param](home) as variables, pytest.MonkeyPatch.context() as patch:
@@ -104,6 +113,41 @@ def index(server):
     """An index that does not exist yet."""
     with temporary_index() as index:
         yield index
+
+
+@pytest.fixture
+def other_index(server):
+    with temporary_index() as index:
+        yield index
+
+
+@pytest.fixture(scope="session")
+def contents():
+    """Every record of an index, and the id and place of every passage."""
+
+    def read(index):
+        index.client.indices.refresh(index=f"esbench.{index.name}.*")
+
+        def hits(part, **body):
+            found = index.client.search(
+                index=f"esbench.{index.name}.{part}", size=10_000, ignore_unavailable=True, **body
+            )
+            return found["hits"]["hits"]
+
+        records = {hit["_id"]: hit["_source"]["record"] for hit in hits("publications")}
+        return records, {hit["_id"]: hit["fields"] for hit in hits("passages", docvalue_fields=["place", "published"])}
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def plate(examples):
+    return (examples / "claims-zh.txt").read_text("utf-8")
+
+
+@pytest.fixture(scope="session")
+def bottle(examples):
+    return (examples / "claims-en.txt").read_text("utf-8")
 
 
 @pytest.fixture

@@ -11,16 +11,6 @@ from esbench import Filters
 DATES = {"before": "2021-06-15", "priority": "2020-12-01"}
 
 
-@pytest.fixture(scope="session")
-def plate(examples):
-    return (examples / "claims-zh.txt").read_text("utf-8")
-
-
-@pytest.fixture(scope="session")
-def bottle(examples):
-    return (examples / "claims-en.txt").read_text("utf-8")
-
-
 def labels(result):
     return [hit.publication.label for hit in result.hits]
 
