@@ -91,7 +91,8 @@ def terms_of(text: str, translate: Translate | None = None) -> tuple[Term, ...]:
         for (one, _, end), (other, start, _) in pairwise(words):
             if has_cjk(one) == has_cjk(other) and not text[end:start].strip(" -"):
                 key = one + other if has_cjk(one) else f"{stem(one)} {stem(other)}"
-                terms.setdefault(key, Term(key, min(_weight(one), _weight(other)), (Form((key,)),), is_pair=True))
+                forms = (Form((key,)), Form((_key(one), _key(other)), 0.5))
+                terms.setdefault(key, Term(key, min(_weight(one), _weight(other)), forms, is_pair=True))
     return tuple(terms.values())
 
 

@@ -10,7 +10,7 @@ from esbench.errors import InputError
 from esbench.formats import claims_file
 from esbench.formats.claim_sheet import is_sheet, read_sheet, write_sheet
 from esbench.formats.items import ReadOptions
-from esbench.patents.claims import ClaimSet, parse_claim_numbers, parse_claims
+from esbench.patents.claims import ClaimSet, parse_claims
 from esbench.patents.publication import Publication
 
 
@@ -29,7 +29,6 @@ def read_claims(
 
     `select`, such as `"1,3-5"`, keeps those claims and what they inherit. Show the user `claims.notes`.
     """
-    numbers = parse_claim_numbers(select) if isinstance(select, str) else select
     options = ReadOptions(encoding=encoding)
     if os.fspath(path) == "-":
         name = "standard input"
@@ -41,7 +40,7 @@ def read_claims(
     claims, patent = read_sheet(file.text, name) if is_sheet(file.text) else (parse_claims(file.text), file.publication)
     if not claims.live:
         raise InputError(f"{name} holds no claim that is not cancelled; give the claims in force.")
-    return Target(replace(claims, notes=file.notices + claims.notes).select(numbers), patent)
+    return Target(replace(claims, notes=file.notices + claims.notes).select(select), patent)
 
 
 def write_claim_sheet(target: Target, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from esbench.errors import InputError, ServerError, StoreError
-from esbench.patents.claims import ClaimSet, parse_claim_numbers, parse_claims
+from esbench.patents.claims import ClaimSet, parse_claims
 from esbench.patents.dates import parse_date
 from esbench.patents.law import CriticalDates, Law
 from esbench.patents.publication import Publication
@@ -257,7 +257,7 @@ def claim_set(
     parsed = claims if isinstance(claims, ClaimSet) else parse_claims(claims or "")
     if not parsed.live and not (examples and claims is None):
         raise InputError("There are no claims to search for; give them with --claims, or a number with --patent.")
-    return parsed.select(parse_claim_numbers(numbers) if isinstance(numbers, str) else numbers)
+    return parsed.select(numbers)
 
 
 def _listed(numbers: str | Iterable[str]) -> tuple[str, ...]:

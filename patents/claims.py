@@ -77,8 +77,10 @@ class ClaimSet:
             )
         return claim
 
-    def select(self, numbers: Iterable[int]) -> Self:
-        """These claims and all that they inherit; `text` stays whole. With no numbers, the set as it is."""
+    def select(self, numbers: str | Iterable[int]) -> Self:
+        """These claims, such as "1,3-5", and all that they inherit; `text` stays whole. With none, the set itself."""
+        if isinstance(numbers, str):
+            numbers = parse_claim_numbers(numbers) if numbers.strip() else ()
         selected = tuple(sorted(set(numbers)))
         if not selected:
             return self

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 from esbench.charting import chart_claims, chart_search
 from esbench.errors import InputError
 from esbench.index import list_indices
-from esbench.patents.claims import parse_claim_numbers, parse_claims
+from esbench.patents.claims import parse_claims
 from esbench.patents.law import Law
 from esbench.search.filters import Filters
 from esbench.search.ranking import Mode
@@ -99,7 +99,7 @@ def claims(body: ClaimsRequest) -> Json:
     """Split claims into dependencies and features."""
     if not (parsed := parse_claims(body.claims)).live:
         raise InputError("There are no claims in the text; give the claims in force.")
-    return parsed.select(parse_claim_numbers(body.claim_numbers) if body.claim_numbers else ()).to_record()
+    return parsed.select(body.claim_numbers).to_record()
 
 
 @router.post("/chart")

@@ -69,7 +69,7 @@ def serve(
     if on_ready:
         on_ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
     # No access log: an address can name the documents that a matter cites.
-    config = uvicorn.Config(app, access_log=False, log_level="warning", ws="none", timeout_graceful_shutdown=5)
+    config = uvicorn.Config(app, access_log=False, log_level="error", ws="none", timeout_graceful_shutdown=5)
     uvicorn.Server(config).run([listener])
 
 

@@ -8,7 +8,7 @@ from esbench.chart.results import Chart, Reference, Verdict, rows_of
 from esbench.charting import chart_search
 from esbench.errors import StoreError
 from esbench.index import Index
-from esbench.patents.claims import Claim, ClaimSet, parse_claim_numbers
+from esbench.patents.claims import Claim, ClaimSet
 from esbench.patents.law import standing_of
 from esbench.patents.passages import Passage
 from esbench.search.results import SearchResult
@@ -20,8 +20,7 @@ _AT_A_TIME = 10
 
 
 def challenged(matter: Matter) -> ClaimSet:
-    numbers = matter.settings.challenged
-    return matter.claims.select(parse_claim_numbers(numbers) if numbers else ())
+    return matter.claims.select(matter.settings.challenged)
 
 
 def search(matter: Matter, index: Index, kind: SearchKind, like: str = "") -> None:

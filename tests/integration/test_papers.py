@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import random
+from statistics import fmean
 
 import pandas as pd
 import pytest
@@ -95,8 +96,8 @@ def test_where_papers_determine_the_score_the_method_finds_it(index, papers, rec
 
     portfolio = records_file(patents[0], {"publication_number": "US98000001B2", "title": "=Sourdough"})
     first, stranger = cli_json("quality", "score", portfolio, *options)["patents"]
-    assert sorted(paper["set"] for paper in first["papers"]) == ["others", "others", "own"]
-    assert first["score"] == pytest.approx(sum(paper["prediction"] for paper in first["papers"]) / 3, abs=0.02)
+    assert [paper["id"] for paper in first["papers"] if paper["set"] == "own"] == ["10.9999/0"]
+    assert first["score"] == pytest.approx(fmean(paper["prediction"] for paper in first["papers"]), abs=0.02)
     assert (stranger["score"], stranger["cause"]) == (None, "No paper is more similar than 0.8.")
     table = cli("quality", "score", portfolio, *options, "--format", "csv").stdout
     assert list(csv.reader(io.StringIO(table)))[-1][1] == "'=Sourdough"

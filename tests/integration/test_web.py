@@ -162,6 +162,7 @@ def test_the_api_answers_as_the_commands_do(demo, plate, examples, cli_json, tmp
     claims, named = ("--claims", examples / "claims-zh.txt"), ("--index", demo.name)
     body = {"claims": plate, "index": demo.name}
     with serving(tmp_path / "log") as address, httpx.Client(base_url=f"{address}/api", timeout=120) as client:
+        assert client.post("/search", json=body | {"claim_numbers": "9"}).status_code == 400
         assert client.post("/search", json=body).json() == cli_json("search", *claims, *named)
         assert client.post("/claims", json={"claims": plate}).json() == cli_json("claims", claims[1])
         chart = client.post("/chart", json=body | {"references": ["CN199000001A"]}).json()
