@@ -3,7 +3,9 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 PACKAGES := $(patsubst %/__init__.py,%,$(filter-out esbench/% tests/%,$(wildcard */__init__.py)))
 
-.PHONY: install demo test lint types
+BENCHMARKS ?= search_quality ablation charts papers patent_quality evaluator weekly_file speed web_load sizing scale
+
+.PHONY: install demo test lint types bench
 
 install: $(VENV)/installed
 
@@ -17,6 +19,10 @@ demo: install
 
 test: install
 	$(BIN)/pytest
+
+bench: install
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[bench]"
+	set -e; for name in $(BENCHMARKS); do $(BIN)/python benchmarks/$$name.py; done
 
 lint: install
 	$(BIN)/ruff check .

@@ -4,13 +4,18 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
 
 import esbench
+from esbench.formats.items import Found, ReadOptions
+from esbench.formats.reading import read_paths
+from esbench.node import lifecycle
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("ESBENCH_DATA", ROOT.parent / "shared" / "data"))
@@ -72,6 +77,22 @@ def scratch_index(name, settings=None):
     finally:
         with suppress(esbench.StoreError):
             index.delete()
+
+
+def records(*paths):
+    return [item.publication for item in read_paths(paths, ReadOptions()) if isinstance(item, Found)]
+
+
+@contextmanager
+def without_cache():
+    """Settings for the same server and prepared model, with an empty vector cache."""
+    settings = esbench.Settings.from_environment()
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "models").symlink_to(settings.home / "models")
+        if not settings.url:
+            node = lifecycle.start(settings.home)
+            settings = replace(settings, url=node.url, password=node.password)
+        yield replace(settings, home=Path(folder))
 
 
 def met(holds):

@@ -22,10 +22,9 @@ def main():
                 run = [ESBENCH, "run", cases, "--index", index, "--law", "none", "--mode", mode, "--output", results]
                 subprocess.run(run, check=True, cwd=folder)
                 score = [ESBENCH, "evaluate", cases, "--results", results, "--format", "json"]
-                scores = json.loads(subprocess.run(score, check=True, capture_output=True).stdout)["metrics"]["all"]
-                figures = [
-                    "{:.3f} ({:.2f} to {:.2f})".format(scores[key], *scores["intervals"][key]) for key in COLUMNS
-                ]
+                report = json.loads(subprocess.run(score, check=True, capture_output=True).stdout)
+                scores, intervals = report["metrics"]["all"], report["intervals"]["all"]
+                figures = ["{:.3f} ({:.2f} to {:.2f})".format(scores[key], *intervals[key]) for key in COLUMNS]
                 rows.append([name, scores["n"], mode, *figures])
                 print(rows[-1], flush=True)
     print("Measured with", Path(esbench.__file__).parent)

@@ -4,20 +4,15 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from elasticsearch.helpers import parallel_bulk
-from figures import DATA, ESBENCH, ROOT, SETS, ZH, met, publish, ready, scratch_index, seconds
+from figures import DATA, ESBENCH, ROOT, SETS, ZH, met, publish, ready, records, scratch_index, seconds, without_cache
 
 import esbench
 from esbench.embed.model import DEFAULT_MODEL, on_this_machine
-from esbench.formats.items import Found, ReadOptions
-from esbench.formats.reading import read_paths
-from esbench.node import lifecycle
 from esbench.patents.passages import passages_of
 from esbench.store.collection import Collection, Layout
 from esbench.store.connection import Client
@@ -27,25 +22,9 @@ MODEL = str(on_this_machine(DEFAULT_MODEL))
 DECISIONS = pd.read_parquet(SETS["zh decisions"][2])
 
 
-def records(*paths):
-    return [item.publication for item in read_paths(paths, ReadOptions()) if isinstance(item, Found)]
-
-
 def row(work, against, ratio, target, *, at_least=False, detail=""):
     holds = ratio >= target if at_least else ratio <= target
     return [work, against, f"{ratio:.2f}", f"at {'least' if at_least else 'most'} {target}", met(holds), detail]
-
-
-@contextmanager
-def without_cache():
-    """Settings for the same server and prepared model, with an empty vector cache."""
-    settings = esbench.Settings.from_environment()
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "models").symlink_to(settings.home / "models")
-        if not settings.url:
-            node = lifecycle.start(settings.home)
-            settings = replace(settings, url=node.url, password=node.password)
-        yield replace(settings, home=Path(folder))
 
 
 def text_ingest():
@@ -105,7 +84,7 @@ def files_to_vectors():
         theirs, found = langchain(index, publications)
         own = {str(case.data_id): index.search(case.claims, top=5).numbers() for case in DECISIONS.itertuples()}
     ours, peer = (
-        esbench.evaluate_results(each, SETS["zh decisions"][2]).to_record()["metrics"]["all"] for each in (own, found)
+        esbench.evaluate_results(each, SETS["zh decisions"][2]).to_json()["metrics"]["all"] for each in (own, found)
     )
     rate = f"{len(texts) / vectors:.0f} passages a second"
     yield row("Embedding inside ingest", "the bare encoder's rate", bare / vectors, 0.9, at_least=True, detail=rate)
