@@ -13,7 +13,6 @@ from esbench.search.translation import Translator
 from esbench.store.bulk import Json
 from esbench.store.papers import PaperStore
 
-_TERMS = 300
 _TRANSLATED_WEIGHT = 0.8
 
 
@@ -30,16 +29,15 @@ def search_papers(store: PaperStore, request: Request) -> tuple[tuple[PaperHit, 
     is_latin = query.script == "latin"
     in_chinese = {"exists": {"field": "words"}}
     other = in_chinese if is_latin else none_of([in_chinese])
-    asked = [("bm25", 1.0, list(query.texts), admitted)]
+    client, alias = store.client, store.part.alias
+    asked = [("bm25", 1.0, terms.analyse(client, alias, query.texts), admitted)]
     if store.size(other):
-        translated = terms.translated(query.texts, Translator(request.glossary), to_chinese=is_latin)
+        translated = terms.translated(client, alias, query.texts, Translator(request.glossary), to_chinese=is_latin)
         asked.append(("translated", _TRANSLATED_WEIGHT, translated, [*admitted, other]))
     lists = []
-    for name, weight, texts, clauses in asked:
-        chosen = terms.chosen(terms.analyse(store.client, store.part.alias, texts, terms.fields_for(texts)), _TERMS)
-        body = {"bool": {"should": terms.clauses(chosen), "minimum_should_match": 1, "filter": clauses}}
-        found = store.ranked(body, request.top) if chosen else []
-        lists.append(RankedList(name, weight, [key for key, _ in found], group="bm25"))
+    for name, weight, found, clauses in asked:
+        best = store.ranked(terms.query(terms.chosen(found), clauses), request.top) if found else []
+        lists.append(RankedList(name, weight, [key for key, _ in best], group="bm25"))
     ranked = fuse(lists, request.ranking.k)[: request.top]
     papers = store.get([key for key, _ in ranked])
     inventors = request.target.inventors if request.target else ()

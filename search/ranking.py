@@ -22,6 +22,7 @@ class Retriever:
     method: Literal["bm25", "dense"]
     weight: float = 1.0
     documents: Literal["all", "other-language"] = "all"
+    passages: Literal["all", "first"] = "all"
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def load_ranking(path: Path | None = None) -> Ranking:
         )
         return Ranking(_number(own.get("k", default["k"]), "k"), retrievers)
     except ValueError as error:
-        raise InputError(f"The ranking file {path} cannot be used: {error}; see docs/search.md.") from None
+        raise InputError(f"The ranking file {path} cannot be used: {error}; see docs/ranking.md.") from None
 
 
 @cache

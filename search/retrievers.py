@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from esbench.search import terms
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from esbench.embed.encoder import Encoder
 
 _MAX_K = 10_000
-_TERMS = 300
+_CANDIDATES = 600
 
 
 @dataclass
@@ -45,43 +46,55 @@ class Scope:
 def retrieve(retriever: Retriever, scope: Scope) -> RankedList:
     other = [none_of([{"term": {"script": scope.query.script}}])] if retriever.documents == "other-language" else []
     found = _bm25(retriever, scope, other) if retriever.method == "bm25" else _dense(retriever, scope, other)
-    return replace(found, group=retriever.method)
+    return replace(found, group=retriever.method, is_foreign=bool(other))
+
+
+def nearest_passages(
+    collection: Collection, vector: "Vectors", clauses: list[Json], depth: int, *, one_each: bool = False
+) -> dict[str, tuple[str, float]]:
+    """The nearest `depth` publications, each with its best passage's place and distance.
+
+    One long patent can fill a list of passages, so k rises until there are enough publications.
+    """
+    assert collection.passages
+    k = min(depth * (1 if one_each else 3), _MAX_K)
+    while True:
+        knn = {"field": "vector", "query_vector": vector.tolist(), "k": k, "num_candidates": max(k, _CANDIDATES)}
+        body = {"knn": knn | {"filter": all_of(clauses)}, "size": k, **bulk.values("id", "place")}
+        # Not the alias: after a reindex it may name the vectors of another model.
+        hits = bulk.search(collection.client, collection.passages.index, body)["hits"]["hits"]
+        found: dict[str, tuple[str, float]] = {}
+        for hit in hits:
+            found.setdefault(hit["fields"]["id"][0], (hit["fields"]["place"][0], 1 - hit["_score"]))
+        if len(found) >= depth or len(hits) < k or k == _MAX_K:
+            return dict(islice(found.items(), depth))
+        k = min(k * 4, _MAX_K)
 
 
 def _bm25(retriever: Retriever, scope: Scope, other: list[Json]) -> RankedList:
-    texts = list(scope.query.texts)
+    client, index, texts = scope.collection.client, scope.collection.publications.alias, scope.query.texts
     if other:
-        texts = terms.translated(texts, scope.translator, to_chinese=scope.query.script == "latin")
-    client, index = scope.collection.client, scope.collection.publications.alias
-    chosen = terms.chosen(terms.analyse(client, index, texts, terms.fields_for(texts)), _TERMS)
-    if not chosen:
+        found = terms.translated(client, index, texts, scope.translator, to_chinese=scope.query.script == "latin")
+    else:
+        found = terms.analyse(client, index, texts)
+    if not (chosen := terms.chosen(found)):
         return RankedList(retriever.name, retriever.weight, ())
-    query = {"bool": {"should": terms.clauses(chosen), "minimum_should_match": 1, "filter": scope.publications + other}}
-    hits = bulk.search(client, index, {"query": query, "size": scope.depth, **bulk.values("id")})["hits"]["hits"]
-    found = sorted((-hit["_score"], hit["fields"]["id"][0]) for hit in hits)
-    weights = {term.text: term.weight * term.idf for term in chosen if term.idf}
-    return RankedList(
-        retriever.name, retriever.weight, [key for _, key in found], terms=weights, query=terms.describe(chosen)
-    )
+    body = {"query": terms.query(chosen, scope.publications + other), "size": scope.depth, **bulk.values("id")}
+    hits = bulk.search(client, index, body)["hits"]["hits"]
+    ids = [key for _, key in sorted((-hit["_score"], hit["fields"]["id"][0]) for hit in hits)]
+    weights = {term.text: term.weight * term.idf for term in chosen if term.idf and term.field != "pairs"}
+    return RankedList(retriever.name, retriever.weight, ids, terms=weights, query=terms.describe(chosen))
 
 
 def _dense(retriever: Retriever, scope: Scope, other: list[Json]) -> RankedList:
-    assert scope.collection.passages
-    k = min(scope.depth * 3, _MAX_K)
-    while True:
-        knn = {"field": "vector", "query_vector": scope.vector.tolist(), "k": k, "num_candidates": k}
-        body = {"knn": knn | {"filter": all_of(scope.passages + other)}, "size": k, **bulk.values("id", "place")}
-        # Not the alias: after a reindex it may name the vectors of another model.
-        hits = bulk.search(scope.collection.client, scope.collection.passages.index, body)["hits"]["hits"]
-        places: dict[str, str] = {}
-        for hit in hits:
-            places.setdefault(hit["fields"]["id"][0], hit["fields"]["place"][0])
-        if len(places) >= scope.depth or len(hits) < k or k == _MAX_K:
-            return RankedList(
-                retriever.name,
-                retriever.weight,
-                list(places)[: scope.depth],
-                places,
-                query=" ".join(scope.query.claims),
-            )
-        k = min(k * 4, _MAX_K)
+    first: list[Json] = [{"term": {"ordinal": 0}}] if retriever.passages == "first" else []
+    clauses = scope.passages + other + first
+    found = nearest_passages(scope.collection, scope.vector, clauses, scope.depth, one_each=bool(first))
+    return RankedList(
+        retriever.name,
+        retriever.weight,
+        list(found),
+        places={} if first else {key: place for key, (place, _) in found.items()},
+        distances=[distance for _, distance in found.values()],
+        query=" ".join(scope.query.claims),
+    )

@@ -14,7 +14,7 @@ from esbench.patents.publication import Publication
 from esbench.search import candidates, filters, target
 from esbench.search.candidates import Candidate
 from esbench.search.census import Census, census_notes, say, take_census
-from esbench.search.fusion import RankedList, contributions, fuse
+from esbench.search.fusion import RankedList, balanced, contributions, fuse
 from esbench.search.query import query_of
 from esbench.search.request import Request
 from esbench.search.results import Hit, ListLog, Member, SearchLog, SearchResult
@@ -124,7 +124,7 @@ class _Search:
         if census.scripts <= {scope.query.script}:
             retrievers = [one for one in retrievers if one.documents != "other-language"]
         with ThreadPoolExecutor(4) as pool:
-            return list(pool.map(lambda retriever: retrieve(retriever, scope), retrievers))
+            return balanced(list(pool.map(lambda retriever: retrieve(retriever, scope), retrievers)))
 
     def _qualifying(self, ids: list[str], clauses: list[Json]) -> list[Candidate]:
         """The first of the ids that pass on the publication itself, as a passage's copy of its dates may be stale."""

@@ -1,9 +1,13 @@
 """Weighted text to a BM25 query, split into terms by the server's own analyzers."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import Stemmer
 
 from esbench.errors import ServerError
 from esbench.search.translation import Translator
@@ -11,22 +15,55 @@ from esbench.store.bulk import Json
 from esbench.store.connection import Client
 from esbench.store.documents import searched_fields
 
+Texts = Sequence[tuple[str, float]]
+
 # The server allows at least 1,024 clauses a query, and filters need some of them.
 MAX_TERMS = 700
+_USUAL_IDF = 5
+# How strongly a word's weight goes to those of its renderings that the index uses most.
+_USAGE = 0.75
 
 
 @dataclass(frozen=True)
 class Term:
-    """`weight` is the query's own. `idf` is 0 for a term that the shard asked has never seen."""
+    """`count` is the weighted count in the query. `documents` of the shard asked hold it; with none, `idf` is 0."""
 
     field: str
     text: str
-    weight: float
+    count: float
+    documents: int
     idf: float
 
+    @property
+    def weight(self) -> float:
+        rule = _RULES[self.field]
+        repeats = (rule.saturation + 1) * self.count / (rule.saturation + self.count)
+        return rule.weight * repeats * (self.idf / _USUAL_IDF if rule.by_rarity and self.idf else 1)
 
-def analyse(client: Client, index: str, texts: Iterable[tuple[str, float]], fields: Sequence[str]) -> list[Term]:
-    """The terms of folded texts, the most telling first. One that occurs n times, by weight, weighs 9n / (8 + n).
+
+@dataclass(frozen=True)
+class _Rule:
+    """How a field's terms are weighed, and the `most` of them that are kept."""
+
+    weight: float
+    saturation: float
+    most: int
+    by_rarity: bool = False
+
+
+# Chinese has no stop list here, and its claims repeat every noun, so rarity counts twice and repeats count less.
+_CHINESE = _Rule(1, 3, 80, by_rarity=True)
+_RULES = {
+    "english": _Rule(1, 8, 300),
+    "pairs": _Rule(0.2, 8, 200),
+    "words": _CHINESE,
+    "bigrams": _CHINESE,
+    "characters": _CHINESE,
+}
+
+
+def analyse(client: Client, index: str, texts: Texts) -> list[Term]:
+    """The terms of folded texts.
 
     Term vectors give terms and their statistics in one request, and unlike `_analyze` take text of any length.
     """
@@ -34,13 +71,13 @@ def analyse(client: Client, index: str, texts: Iterable[tuple[str, float]], fiel
     for text, weight in texts:
         if weight > 0:
             by_weight[weight].append(text)
-    if not by_weight or not fields:
+    if not by_weight or not (fields := fields_for(texts)):
         return []
     options = {"term_statistics": True, "positions": False, "offsets": False, "payloads": False, "routing": "esbench"}
     documents = [{"doc": dict.fromkeys(fields, "\n".join(group)), **options} for group in by_weight.values()]
     response = client.mtermvectors(index=index, docs=documents, preference="esbench")
     counts: dict[tuple[str, str], float] = defaultdict(float)
-    idfs = {}
+    statistics = {}
     for weight, document in zip(by_weight, response["docs"], strict=True):
         if "error" in document:
             raise ServerError("Part of the index did not answer, so documents could be missed; check the server.")
@@ -49,43 +86,65 @@ def analyse(client: Client, index: str, texts: Iterable[tuple[str, float]], fiel
             for text, term in vector["terms"].items():
                 counts[field, text] += weight * term["term_freq"]
                 seen = term.get("doc_freq", 0)
-                idfs[field, text] = math.log(1 + (size - seen + 0.5) / (seen + 0.5)) if seen else 0
-    terms = [Term(*key, 9 * count / (8 + count), idfs[key]) for key, count in counts.items()]
-    return sorted(terms, key=lambda term: (-term.weight * term.idf, -term.weight, term.field, term.text))
+                statistics[field, text] = seen, math.log(1 + (size - seen + 0.5) / (seen + 0.5)) if seen else 0
+    # In a pair, "_" stands for a stop word.
+    return [Term(*key, count, *statistics[key]) for key, count in counts.items() if "_" not in key[1].split()]
 
 
-def fields_for(texts: Iterable[tuple[str, float]]) -> list[str]:
+def fields_for(texts: Texts) -> list[str]:
     """The fields that analyse the texts' languages. Single characters serve only a query that is one."""
     whole = " ".join(text for text, _ in texts)
     return [field for field in searched_fields([whole]) if field != "characters" or len(whole) == 1]
 
 
-def translated(
-    texts: Iterable[tuple[str, float]], translator: Translator, *, to_chinese: bool
-) -> list[tuple[str, float]]:
-    """Each word's renderings, which share its weight."""
+def translated(client: Client, index: str, texts: Texts, translator: Translator, *, to_chinese: bool) -> list[Term]:
+    """The terms of the texts in the other language. A dictionary's rare senses get little, as the index lacks them."""
     translate = translator.to_chinese if to_chinese else translator.to_english
-    return [
-        (target, round(weight / len(rendering.targets), 2))
-        for text, weight in texts
-        for rendering in translate(text)
-        for target in rendering.targets
-    ]
+    renderings = [(rendering.targets, weight) for text, weight in texts for rendering in translate(text)]
+    targets = dict.fromkeys(target for each, _ in renderings for target in each)
+    known = {(term.field, term.text): term for term in analyse(client, index, [(target, 1) for target in targets])}
+    stemmer = Stemmer.Stemmer("porter")
+    keys = {target: [key for key in _keys(target, stemmer, to_chinese) if key in known] for target in targets}
+    counts: dict[tuple[str, str], float] = defaultdict(float)
+    for each, weight in renderings:
+        usage = {one: (min(known[key].documents for key in keys[one]) + 0.1) ** _USAGE for one in each if keys[one]}
+        for target, share in usage.items():
+            for key in keys[target]:
+                counts[key] += weight * share / sum(usage.values())
+    return [replace(known[key], count=count) for key, count in counts.items()]
 
 
-def chosen(terms: list[Term], limit: int) -> list[Term]:
-    """The best `limit` terms, and as many unseen ones as fit, since another shard may hold them."""
-    seen = [term for term in terms if term.idf][:limit]
-    return (seen + [term for term in terms if not term.idf])[:MAX_TERMS]
+def chosen(terms: Iterable[Term]) -> list[Term]:
+    """Each field's most telling terms, and as many unseen ones as fit, since another shard may hold them."""
+    seen, unseen = [], []
+    room = {field: rule.most for field, rule in _RULES.items()}
+    for term in sorted(terms, key=lambda term: (-term.weight * term.idf, -term.weight, term.field, term.text)):
+        if not term.idf:
+            unseen.append(term)
+        elif room[term.field]:
+            room[term.field] -= 1
+            seen.append(term)
+    return (seen + unseen)[:MAX_TERMS]
 
 
-def clauses(terms: Iterable[Term]) -> list[Json]:
-    return [{"term": {term.field: {"value": term.text, "boost": round(term.weight, 4)}}} for term in terms]
+def query(terms: Iterable[Term], filters: list[Json]) -> Json:
+    should = [{"term": {term.field: {"value": term.text, "boost": round(term.weight, 6)}}} for term in terms]
+    return {"bool": {"should": should, "minimum_should_match": 1, "filter": filters}}
 
 
 def describe(terms: Iterable[Term]) -> str:
     """The query as Lucene writes one: each field with its terms and their weights."""
     by_field: dict[str, list[str]] = defaultdict(list)
     for term in terms:
-        by_field[term.field].append(f"{term.text}^{term.weight:.2g}".removesuffix("^1"))
+        text = f'"{term.text}"' if " " in term.text else term.text
+        by_field[term.field].append(f"{text}^{term.weight:.2g}".removesuffix("^1"))
     return " ".join(f"{field}:({' '.join(words)})" for field, words in by_field.items())
+
+
+def _keys(target: str, stemmer: Stemmer.Stemmer, is_chinese: bool) -> list[tuple[str, str]]:
+    """The terms that the server's analyzers make of one rendering."""
+    words = re.findall(r"[^\W_]+", target.lower())
+    if not is_chinese:
+        return [("english", stem) for stem in stemmer.stemWords(words)]
+    pairs = [word if word.isascii() else one + other for word in words for one, other in pairwise(word)]
+    return [*(("words", word) for word in words), *(("bigrams", pair) for pair in dict.fromkeys(pairs))]

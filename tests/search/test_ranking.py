@@ -1,7 +1,7 @@
 import pytest
 
 from esbench import InputError
-from esbench.search.fusion import RankedList, fuse
+from esbench.search.fusion import RankedList, balanced, fuse
 from esbench.search.ranking import load_ranking
 from esbench.search.translation import Translator
 
@@ -23,3 +23,17 @@ def test_words_are_translated_both_ways_and_the_glossary_wins():
     assert "valve" in Translator().to_english("阀门")[0].targets
     assert "弹簧" in Translator().to_chinese("the springs")[0].targets
     assert Translator([("阀门", "cock")]).to_english("閥門")[0].targets == ("cock",)
+
+
+def test_of_the_lists_of_one_group_only_the_best_counts():
+    assert fuse([RankedList("x", 1, ["A"], group="g"), RankedList("y", 4, ["B", "A"], group="g")], k=0) == [
+        ("B", 4),
+        ("A", 2),
+    ]
+
+
+@pytest.mark.parametrize(("distance", "weight"), [(0.1, 1), (0.125, 1), (0.16, 0.5), (0.5, 0.2)])
+def test_other_languages_count_for_less_when_they_are_far(distance, weight):
+    foreign = RankedList("foreign", 1, ["B"], is_foreign=True, distances=[distance])
+    lists = balanced([RankedList("dense", 1, ["A"], distances=[0.1]), foreign])
+    assert [one.weight for one in lists] == pytest.approx([1, weight])
