@@ -1,6 +1,6 @@
 """The default ranking against each variation, through `esbench.compare_results`.
 
-Each list is retrieved once and fused in many ways. Ideas that the product dropped live here, so that they can be retried.
+Each list is retrieved once, and fused in many ways. `--reuse` takes the lists of the last run.
 """
 
 import pickle
@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 
-from figures import SETS, publish, ready
+from figures import SETS, publish, ready, scratch_index
 
 import esbench
 from esbench.evaluate.queries import read_queries
@@ -48,12 +48,16 @@ def by_unit(scope, texts):
     return [key for key, _ in fuse([RankedList(str(at), 1, bm25(scope, each)) for at, each in enumerate(found)], 20)]
 
 
-def retrieved(collection, encoder, query):
+def scope_of(collection, encoder, query):
     claims, dates = query.challenged()[0], CriticalDates(query.before)
     admitted = [filters.admitted(dates)]
-    scope = Scope(
+    return Scope(
         collection, query_of(Request(claims, dates, RANKING)), admitted, admitted, DEPTH, Translator(), lambda: encoder
     )
+
+
+def retrieved(collection, encoder, query):
+    scope = scope_of(collection, encoder, query)
     lists = {one.name: replace(retrieve(one, scope), places={}, query="") for one in RANKING.retrievers}
     found = terms.analyse(collection.client, collection.publications.alias, scope.query.texts)
     more = {
@@ -64,6 +68,14 @@ def retrieved(collection, encoder, query):
     more["claims"] = by_unit(scope, scope.query.claims)
     more["features"] = by_unit(scope, [text for text, _ in scope.query.texts])
     return lists, more, scope.query
+
+
+def with_smartcn(name, queries):
+    """The BM25 list of each case, from the same text under the other analyzer."""
+    with scratch_index("smartcn") as index:
+        esbench.ingest_files(SETS[name][1], index.name, analyzer="smartcn")
+        collection = Collection.open(index.client, index.name)
+        return [retrieve(RANKING.retrievers[0], scope_of(collection, None, query)) for query in queries]
 
 
 def fused(lists, *extra, k=RANKING.k):
@@ -129,10 +141,13 @@ def compare(name, model):
         return one, front, front + fold(f" {one.claims} {one.description}").lower()
 
     systems = {}
+    smartcn = iter(with_smartcn(name, queries) if name == "zh decisions" and model else ())
     for case, (lists, more, query) in zip(queries, pickle.loads(kept.read_bytes()), strict=True):
         base = fused(lists)
         records |= collection.get([key for key in base[:50] if key not in records])
         rankings = dict(variations(lists, more, query, record))
+        if other := next(smartcn, None):
+            rankings["smartcn in place of IK"] = fused(lists | {"bm25": other})
         if model:
             rankings["A cross-encoder on the top 10"] = reranked(model, query, base, record)
         for label, ids in rankings.items():
@@ -150,7 +165,7 @@ def compare(name, model):
 
 def main():
     model = None
-    if "--no-reranker" not in sys.argv:
+    if "--quick" not in sys.argv:
         from sentence_transformers import CrossEncoder
 
         model = CrossEncoder(RERANKER, max_length=160)

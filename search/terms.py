@@ -81,7 +81,8 @@ def analyse(client: Client, index: str, texts: Texts) -> list[Term]:
     for weight, document in zip(by_weight, response["docs"], strict=True):
         if "error" in document:
             raise ServerError("Part of the index did not answer, so documents could be missed; check the server.")
-        for field, vector in document["term_vectors"].items():
+        for field in fields:
+            vector = document["term_vectors"].get(field, {"terms": {}})
             size = vector.get("field_statistics", {}).get("doc_count", 0)
             for text, term in vector["terms"].items():
                 counts[field, text] += weight * term["term_freq"]
