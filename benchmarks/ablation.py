@@ -62,7 +62,7 @@ def retrieved(collection, encoder, query):
     found = terms.analyse(collection.client, collection.publications.alias, scope.query.texts)
     more = {
         f"no {field}": bm25(scope, [term for term in found if term.field != field])
-        for field in ("pairs", "words", "bigrams")
+        for field in ("words", "bigrams")
         if any(term.field == field for term in found)
     }
     more["claims"] = by_unit(scope, scope.query.claims)
@@ -94,7 +94,7 @@ def variations(lists, more, query, record):
     yield "No other-language lists", fused(without(lists, "translated", "foreign"))
     yield "Other languages always at full weight", [key for key, _ in fuse(lists.values(), RANKING.k)]
     yield "Equal weights, k = 60", fused({name: replace(one, weight=1) for name, one in lists.items()}, k=60)
-    for field, label in (("pairs", "No English word pairs"), ("words", "Bigrams alone"), ("bigrams", "IK words alone")):
+    for field, label in (("words", "Bigrams alone"), ("bigrams", "IK words alone")):
         yield label, fused(lists | {"bm25": replace(lists["bm25"], ids=more.get(f"no {field}", lists["bm25"].ids))})
     yield "Plus a query for each claim", fused(lists, RankedList("claims", 0.5, more["claims"]))
     yield "Plus a query for each feature", fused(lists, RankedList("features", 0.5, more["features"]))
@@ -143,6 +143,7 @@ def compare(name, model):
     systems = {}
     smartcn = iter(with_smartcn(name, queries) if name == "zh decisions" and model else ())
     for case, (lists, more, query) in zip(queries, pickle.loads(kept.read_bytes()), strict=True):
+        lists = {one.name: replace(lists[one.name], weight=one.weight) for one in RANKING.retrievers}
         base = fused(lists)
         records |= collection.get([key for key in base[:50] if key not in records])
         rankings = dict(variations(lists, more, query, record))

@@ -21,7 +21,7 @@ from esbench.patents.numbers import document_key
 from esbench.patents.passages import passages_of
 from esbench.patents.publication import Publication
 
-PAIRS = 600
+PAIRS = 500
 
 
 def standing(chart, reference):

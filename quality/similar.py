@@ -59,7 +59,7 @@ class Library:
         text = " ".join(list(self.keywords(self.splitter.words(patent.text)))[:_SEARCHED_KEYWORDS])
         if not text:
             return []
-        by_words = [{"match": {field: text}} for field in fields_for([(text, 1)]) if field != "pairs"]
+        by_words = [{"match": {field: text}} for field in fields_for([(text, 1)])]
         names = {
             "people": {key for name in _people(patent) for key in person_keys(name)},
             "institutions": {key for name in patent.publication.applicants for key in institution_keys(name)},

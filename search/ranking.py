@@ -37,6 +37,10 @@ class Ranking:
         kept = tuple(one for one in self.retrievers if mode in ("hybrid", one.method) and one.weight)
         if not kept:
             raise InputError(f"The ranking has no retriever for the mode {mode}; give one a weight above 0.")
+        if mode == "dense":
+            # With no BM25 to read the whole text, a passage deep in a description must count as much as a summary.
+            most = max((one.weight for one in kept if one.documents == "all"), default=0)
+            kept = tuple(replace(one, weight=most) if one.documents == "all" else one for one in kept)
         return replace(self, retrievers=kept)
 
 

@@ -82,7 +82,7 @@ def _bm25(retriever: Retriever, scope: Scope, other: list[Json]) -> RankedList:
     body = {"query": terms.query(chosen, scope.publications + other), "size": scope.depth, **bulk.values("id")}
     hits = bulk.search(client, index, body)["hits"]["hits"]
     ids = [key for _, key in sorted((-hit["_score"], hit["fields"]["id"][0]) for hit in hits)]
-    weights = {term.text: term.weight * term.idf for term in chosen if term.idf and term.field != "pairs"}
+    weights = {term.text: term.weight * term.idf for term in chosen if term.idf}
     return RankedList(retriever.name, retriever.weight, ids, terms=weights, query=terms.describe(chosen))
 
 

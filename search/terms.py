@@ -38,24 +38,22 @@ class Term:
     def weight(self) -> float:
         rule = _RULES[self.field]
         repeats = (rule.saturation + 1) * self.count / (rule.saturation + self.count)
-        return rule.weight * repeats * (self.idf / _USUAL_IDF if rule.by_rarity and self.idf else 1)
+        return repeats * (self.idf / _USUAL_IDF if rule.by_rarity and self.idf else 1)
 
 
 @dataclass(frozen=True)
 class _Rule:
     """How a field's terms are weighed, and the `most` of them that are kept."""
 
-    weight: float
     saturation: float
     most: int
     by_rarity: bool = False
 
 
 # Chinese has no stop list here, and its claims repeat every noun, so rarity counts twice and repeats count less.
-_CHINESE = _Rule(1, 3, 80, by_rarity=True)
+_CHINESE = _Rule(3, 80, by_rarity=True)
 _RULES = {
-    "english": _Rule(1, 8, 300),
-    "pairs": _Rule(0.2, 8, 200),
+    "english": _Rule(8, 300),
     "words": _CHINESE,
     "bigrams": _CHINESE,
     "characters": _CHINESE,
@@ -88,8 +86,7 @@ def analyse(client: Client, index: str, texts: Texts) -> list[Term]:
                 counts[field, text] += weight * term["term_freq"]
                 seen = term.get("doc_freq", 0)
                 statistics[field, text] = seen, math.log(1 + (size - seen + 0.5) / (seen + 0.5)) if seen else 0
-    # In a pair, "_" stands for a stop word.
-    return [Term(*key, count, *statistics[key]) for key, count in counts.items() if "_" not in key[1].split()]
+    return [Term(*key, count, *statistics[key]) for key, count in counts.items()]
 
 
 def fields_for(texts: Texts) -> list[str]:
@@ -137,8 +134,7 @@ def describe(terms: Iterable[Term]) -> str:
     """The query as Lucene writes one: each field with its terms and their weights."""
     by_field: dict[str, list[str]] = defaultdict(list)
     for term in terms:
-        text = f'"{term.text}"' if " " in term.text else term.text
-        by_field[term.field].append(f"{text}^{term.weight:.2g}".removesuffix("^1"))
+        by_field[term.field].append(f"{term.text}^{term.weight:.2g}".removesuffix("^1"))
     return " ".join(f"{field}:({' '.join(words)})" for field, words in by_field.items())
 
 

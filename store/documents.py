@@ -42,9 +42,7 @@ def searched_fields(texts: list[str]) -> dict[str, list[str]]:
     """Folded texts under the fields that analyse their language. A bilingual text goes to both kinds."""
     english = [text for text in texts if alphabetic_share(text) >= _ALPHABETIC]
     cjk = [text for text in texts if has_cjk(text)]
-    return (dict.fromkeys(("english", "pairs"), english) if english else {}) | (
-        dict.fromkeys(CJK_FIELDS, cjk) if cjk else {}
-    )
+    return ({"english": english} if english else {}) | (dict.fromkeys(CJK_FIELDS, cjk) if cjk else {})
 
 
 def filter_fields(publication: Publication) -> Json:

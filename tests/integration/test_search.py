@@ -152,3 +152,12 @@ def test_each_miss_has_its_cause_and_the_index_its_ceiling(demo, cli, cli_json, 
     assert diagnosis["ceiling"]["metrics"]["all"]["recall@all"] == 1 / 3
     assert "inflate" in cli(*arguments, "--missing", "missing.csv").stderr
     assert "US5982302A" in (tmp_path / "missing.csv").read_text("utf-8-sig")
+
+
+def test_other_words_deep_in_a_description_are_found_by_their_vector(index, store):
+    filler = "The frame is welded from steel tubes and painted. " * 150
+    deep = filler + "\nA drone drops life jackets to swimmers who are drowning in the sea. " * 12
+    others = ({"publication_number": f"US990002{n:02}B2", "title": f"Boat hull {n}"} for n in range(30))
+    store({"publication_number": "US99000101B2", "title": "Welded frame", "description": deep}, *others)
+    index.embed()
+    assert "US99000101B2" in labels(index.search("unmanned aircraft for maritime rescue", mode="dense", top=2))
