@@ -12,6 +12,8 @@ from esbench.patents.law import INVENTIVE_STEP, NOVELTY, Ground
 CLOSEST_REFERENCES = 3
 # Pairs are tried among this many of the most useful references.
 _SECONDARY_SHORTLIST = 8
+# By this much a partial cell must beat the closest reference's own partial one.
+_BETTER = 0.15
 _USERS_SCORE = {"strong": 1.0, "partial": (PARTIAL + STRONG) / 2, "not_found": 0.0}
 # A feature that is plainly disclosed is worth more than two that are only touched.
 _SUPPLY = {"strong": 1.0, "partial": 0.4, "not_found": 0.0}
@@ -42,11 +44,13 @@ def _against(chain: Sequence[Claim], chart: Chart) -> Grounds:
     novelty = [each for each in counting(NOVELTY) if all(_covers(chart, claim, each) for claim in claims)]
     combinable = counting(INVENTIVE_STEP)
     closest = [each for each in _one_a_family(combinable) if _touches(chart, rows, each)][:CLOSEST_REFERENCES]
+    verdicts = {row.id: {_cell(chart, row, each).verdict for each in counting(NOVELTY)} - {"not_found"} for row in rows}
     return Grounds(
         tuple(claim.number for claim in chain),
         tuple(_novelty(chart, rows, reference) for reference in novelty),
         tuple(_inventive(chart, rows, reference, combinable) for reference in closest),
-        _ids([row for row in rows if not any(_touches(chart, [row], each) for each in counting(NOVELTY))]),
+        tuple(row for row, found in verdicts.items() if not found),
+        tuple(row for row, found in verdicts.items() if found == {"partial"}),
     )
 
 
@@ -87,7 +91,9 @@ def _inventive(
     def worth(row: Row, reference: Reference) -> float:
         """What the reference adds to the closest one's disclosure of this row."""
         cell, own = _cell(chart, row, reference), _cell(chart, row, closest)
-        adds = not is_lacking(cell) and (cell.verdict == "strong" or is_lacking(own))
+        adds = not is_lacking(cell) and (
+            cell.verdict == "strong" or is_lacking(own) or cell.score > own.score + _BETTER
+        )
         return _SUPPLY[cell.verdict] * adds
 
     def merit(group: Sequence[Reference]) -> tuple[float, int, float]:

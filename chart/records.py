@@ -71,4 +71,5 @@ def _grounds(chart: Chart, grounds: Grounds) -> dict[str, Any]:
             for one in grounds.inventive_step
         ],
         "uncovered": list(grounds.uncovered),
+        "weak": list(grounds.weak),
     }

@@ -161,13 +161,15 @@ class InventiveCandidate:
 class Grounds:
     """The candidates against one branch of one claim, best first.
 
-    `chain` runs from the independent claim to this one. `uncovered` are the rows that no prior art covers.
+    `chain` runs from the independent claim to this one. `uncovered` are the rows that no prior art touches, and
+    `weak` those that it covers only in part.
     """
 
     chain: tuple[int, ...]
     novelty: tuple[NoveltyCandidate, ...]
     inventive_step: tuple[InventiveCandidate, ...]
     uncovered: tuple[str, ...]
+    weak: tuple[str, ...] = ()
 
     @property
     def claim(self) -> int:

@@ -71,11 +71,11 @@ class ChartTables:
             )
 
         boxes = {key: spot(cell) for key, cell in self.chart.cells.items()}
-        return self._by_feature(boxes, (5, 45, 14), per_page=7)
+        return self._by_feature(boxes, (9, 70, 17), per_page=7)
 
     def cells(self) -> Table:
         boxes = {key: self.cell(cell) for key, cell in self.chart.cells.items()}
-        return self._by_feature(boxes, (5, 22, 38), per_page=3)
+        return self._by_feature(boxes, (7, 26, 42), per_page=3)
 
     def cell(self, cell: Cell) -> Box:
         say, quote = self.say, cell.quote
@@ -116,11 +116,12 @@ class ChartTables:
         say, none = self.say, [Run(self.say("none_found"), "faint")]
         through = say("through", chain=" → ".join(map(str, grounds.chain[-2::-1]))) if grounds.chain[1:] else ""
         uncovered = [f"{row} {self.chart.row(row).feature.text}" for row in grounds.uncovered]
+        weak = say("only_partly", rows=", ".join(grounds.weak)) if grounds.weak else ""
         return [
             box(Run(say("claim_n", number=grounds.claim), "bold"), Run(through, "faint")),
             box(*[line for one in grounds.novelty for line in self._novelty(one)] or none),
             box(*[line for one in grounds.inventive_step for line in self._inventive(one)] or none),
-            box(*uncovered) if uncovered else box(Run(say("all_touched"), "faint")),
+            box(*uncovered, Run(weak if weak or uncovered else say("all_strong"), "faint")),
         ]
 
     def _novelty(self, candidate: NoveltyCandidate) -> Iterator[Run | Line]:

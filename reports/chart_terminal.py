@@ -27,7 +27,7 @@ def print_chart(chart: Chart) -> None:
 def _table(table: Table) -> RichTable:
     drawn = RichTable(box=borders.SIMPLE_HEAD, expand=True, leading=1, pad_edge=False)
     for header, width in zip(table.header, table.widths, strict=True):
-        drawn.add_column(_text(header), ratio=int(width) if width > 5 else None, overflow="fold")
+        drawn.add_column(_text(header), ratio=int(width) if width > 7 else None, overflow="fold")
     for row in table.rows:
         drawn.add_row(*map(_text, row))
     return drawn
