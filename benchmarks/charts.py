@@ -62,9 +62,7 @@ def pairs():
 
 def decisions():
     excerpts = {document_key(each.label): each for each in records(DATA / "zh" / "evidence-excerpts.parquet")}
-    index, file = esbench.Index(SETS["zh decisions"][0]), SETS["zh decisions"][2]
-    if not index.holds_patents():
-        esbench.ingest_files(SETS["zh decisions"][1], index.name)
+    file = SETS["zh decisions"][2]
     closest, combined = [], []
     for case, query in zip(read_cases(file), read_queries(file), strict=True):
         cited, core, inventive = (
@@ -73,14 +71,11 @@ def decisions():
         if not core or len(cited) < 2:
             continue
         claims = parse_claims(query.claims)
-        chart = esbench.chart_claims(
-            claims, [excerpts[key] for key in sorted(cited)], claim_numbers=[claims.live[0].number]
-        )
+        chart = esbench.chart_claims(claims, [excerpts[key] for key in sorted(cited)])
         best = next(iter(chart.grounds[0].inventive_step), None)
         chosen = [best.closest, *(each.reference for each in best.additions)] if best else []
         chosen = [document_key(chart.reference(each).label) for each in chosen]
-        ranked = map(document_key, index.search(claims, mode="bm25", top=1000).numbers(1000))
-        closest.append((bool(core & set(chosen[:1])), next((key for key in ranked if key in cited), None) in core))
+        closest.append(bool(core & set(chosen[:1])))
         combined += [set(chosen) == inventive] if len(inventive) > 1 else []
     ours, bm25 = np.array(closest).T
     p = binomtest(int((ours & ~bm25).sum()), max(int((ours != bm25).sum()), 1)).pvalue

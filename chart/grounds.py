@@ -42,7 +42,7 @@ def _against(chain: Sequence[Claim], chart: Chart) -> Grounds:
         return [reference for reference in ranked if ground in reference.standing.grounds]
 
     novelty = [each for each in counting(NOVELTY) if all(_covers(chart, claim, each) for claim in claims)]
-    combinable = counting(INVENTIVE_STEP)
+    combinable = sorted(counting(INVENTIVE_STEP), key=lambda each: -_closeness(chart, rows, each))
     closest = [each for each in _one_a_family(combinable) if _touches(chart, rows, each)][:CLOSEST_REFERENCES]
     verdicts = {row.id: {_cell(chart, row, each).verdict for each in counting(NOVELTY)} - {"not_found"} for row in rows}
     return Grounds(
@@ -52,6 +52,12 @@ def _against(chain: Sequence[Claim], chart: Chart) -> Grounds:
         tuple(row for row, found in verdicts.items() if not found),
         tuple(row for row, found in verdicts.items() if found == {"partial"}),
     )
+
+
+def _closeness(chart: Chart, rows: Sequence[Row], reference: Reference) -> float:
+    """The closest prior art shares the claim's features, and also the patent's field: its subject and other claims."""
+    parts = ((1, rows), (1, chart.rows), (0.3, rows[:1]))
+    return sum(weight * coverage(chart, part, reference) for weight, part in parts)
 
 
 def _covers(chart: Chart, rows: Sequence[Row], reference: Reference) -> bool:

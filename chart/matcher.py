@@ -18,8 +18,8 @@ from esbench.search.translation import Translator
 
 _CHECKED_FOR_VALUES = 12
 _OTHERS = 4
-# Meaning alone, in the feature's own language, is a lead to read and never more than partial.
-_LEAD = (PARTIAL + STRONG) / 2
+# Meaning alone is a lead to read, and never more than partial: barely so where the words could have agreed.
+_LEAD, _LEAD_WITHOUT_DICTIONARY = PARTIAL + 0.05, (PARTIAL + STRONG) / 2
 
 
 class _Wording:
@@ -111,7 +111,9 @@ class Matcher:
         if self.meaning:
             meaning = self.meaning.scores(wording.text, reading)
             has_dictionary = np.isin(languages, ("zh", "en"))
-            translated = np.where(has_dictionary, (translated + meaning) / 2, np.maximum(translated, meaning * _LEAD))
+            translated = np.where(
+                has_dictionary, (translated + meaning) / 2, np.maximum(translated, meaning * _LEAD_WITHOUT_DICTIONARY)
+            )
         return np.where(own, scores, np.maximum(scores, translated))
 
     def _wordings(self, feature: Feature) -> list[_Wording]:
