@@ -21,7 +21,7 @@ from esbench.patents.numbers import document_key
 from esbench.patents.passages import passages_of
 from esbench.patents.publication import Publication
 
-PAIRS = 500
+PAIRS = 800
 # How often plain BM25 puts the panel's closest reference first among a case's excerpts.
 BM25_ORDER = 0.74
 
@@ -43,7 +43,7 @@ def pairs():
     sample, idf = read_pairs(DATA, PAIRS)
     ours, plain, rarest = [], [], max(idf.values())
     for pair in sample:
-        chart = esbench.chart_claims(pair.claims, [pair.own, pair.other])
+        chart = esbench.chart_claims(pair.claims, [pair.own, pair.other], words_only=True)
         ours.append([standing(chart, reference) for reference in chart.references])
         words = {word: idf.get(word, rarest) for word in content_words(pair.claims.live[0].text)}
         held = [set(content_words(each.description)) for each in (pair.own, pair.other)]
@@ -73,7 +73,7 @@ def decisions():
         if not core or len(cited) < 2:
             continue
         claims = parse_claims(query.claims)
-        chart = esbench.chart_claims(claims, [excerpts[key] for key in sorted(cited)])
+        chart = esbench.chart_claims(claims, [excerpts[key] for key in sorted(cited)], words_only=True)
         best = next(iter(chart.grounds[0].inventive_step), None)
         chosen = [best.closest, *(each.reference for each in best.additions)] if best else []
         chosen = [document_key(chart.reference(each).label) for each in chosen]

@@ -18,8 +18,8 @@ from esbench.search.translation import Translator
 
 _CHECKED_FOR_VALUES = 12
 _OTHERS = 4
-# Meaning alone is a lead to read, and never more than partial: barely so where the words could have agreed.
-_LEAD, _LEAD_WITHOUT_DICTIONARY = PARTIAL + 0.05, (PARTIAL + STRONG) / 2
+# In a language with no dictionary, meaning alone is a lead to read, and never more than partial.
+_LEAD = (PARTIAL + STRONG) / 2
 
 
 class _Wording:
@@ -78,9 +78,6 @@ class Matcher:
     def _own_cell(self, feature: Feature, reading: Reading) -> Cell:
         wordings = self._wordings(feature)
         scored = [(wording, self._scores(wording, reading)) for wording in wordings]
-        if self.meaning and wordings[0].terms and max(scores.max() for _, scores in scored) < PARTIAL:
-            leads = self.meaning.scores(feature.text, reading) * _LEAD
-            scored = [(wording, np.maximum(scores, leads)) for wording, scores in scored]
         matches = sorted(
             (match for wording, scores in scored for match in _best(wording, scores, reading)),
             key=lambda match: (-round(match.score, 6), match.position),
@@ -89,6 +86,9 @@ class Matcher:
         for match in matches:
             places.setdefault(match.position, match)
         best, *others = list(places.values())[: _OTHERS + 1]
+        lead = self._lead(best, reading)
+        if lead and lead.position != best.position:
+            best, others = lead, [match for match in (best, *others) if match.position != lead.position]
         terms = _terms_for(best.wording, reading.languages[reading.passages[best.position].field])
         lacking = [term for term in terms if term not in best.wording.synonyms and not term.is_pair]
         return Cell(
@@ -99,7 +99,15 @@ class Matcher:
             best.values,
             best.wording.text if len(wordings) > 1 else "",
             tuple(term.text for term in lacking if reading.credits(term)[best.position] < 0.5),
+            by_meaning=bool(lead),
         )
+
+    def _lead(self, best: _Match, reading: Reading) -> _Match | None:
+        """Where the words are not found, the passage nearest in meaning. It changes the quote, not the verdict."""
+        if not self.meaning or not best.wording.terms or best.score >= PARTIAL:
+            return None
+        scores = self.meaning.scores(best.wording.text, reading)
+        return replace(best, position=int(scores.argmax()), values=()) if scores.any() else None
 
     def _scores(self, wording: _Wording, reading: Reading) -> Scores:
         languages = np.array([reading.languages[passage.field] for passage in reading.passages])
@@ -111,9 +119,7 @@ class Matcher:
         if self.meaning:
             meaning = self.meaning.scores(wording.text, reading)
             has_dictionary = np.isin(languages, ("zh", "en"))
-            translated = np.where(
-                has_dictionary, (translated + meaning) / 2, np.maximum(translated, meaning * _LEAD_WITHOUT_DICTIONARY)
-            )
+            translated = np.where(has_dictionary, (translated + meaning) / 2, np.maximum(translated, meaning * _LEAD))
         return np.where(own, scores, np.maximum(scores, translated))
 
     def _wordings(self, feature: Feature) -> list[_Wording]:

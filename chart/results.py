@@ -96,7 +96,7 @@ class Cell:
 
     `quote` is the best passage, so under "not_found" only the nearest; it is None for a reference with no text.
     `others` are the next best. `alternative` is the reading of an "or" feature that was matched, and `missing` holds
-    the feature's words that the quote lacks.
+    the feature's words that the quote lacks. `by_meaning` says that the model chose it, as the words were not found.
     """
 
     verdict: Verdict
@@ -109,6 +109,7 @@ class Cell:
     verdict_by_user: bool = False
     quote_by_user: bool = False
     comment: str = ""
+    by_meaning: bool = False
 
 
 @dataclass(frozen=True)

@@ -82,7 +82,7 @@ class ChartTables:
         head = [Run(f"{SYMBOLS[cell.verdict]} {say(cell.verdict)}", "bold")]
         own = [Run(say(key), "warning") for key in ("verdict_by_user", "quote_by_user") if getattr(cell, key)]
         lines: list[str | Run | Line] = [head, *own, Run(cell.comment, "warning")]
-        if quote and (cell.score or cell.quote_by_user or cell.verdict != "not_found"):
+        if quote and (cell.score or cell.by_meaning or cell.quote_by_user or cell.verdict != "not_found"):
             place = " · ".join(filter(None, (quote.citation.text(say.language), quote.embodiment)))
             if cell.verdict == "not_found":
                 lines += [Run(say("nearest") + place, "faint"), Run(quote.text, "faint")]

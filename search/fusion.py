@@ -7,7 +7,7 @@ from statistics import fmean
 
 _BEST = 5
 # Ratios of two distances, so that they hold for any model's scale.
-_FAR, _NEAR = 0.45, 0.8
+_FAR, _NEAR = 0.3, 0.8
 _LEAST_SHARE, _WITHOUT_VECTORS = 0.2, 0.8
 
 

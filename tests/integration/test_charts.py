@@ -40,3 +40,10 @@ def test_a_search_report_holds_the_log_the_hits_and_the_grounds(demo, cli, examp
     )
     record = json.loads((tmp_path / "report.json").read_bytes())
     assert record["results"] and record["chart"]["grounds"] and record["log"]["lists"]
+
+
+def test_other_words_are_not_found_but_their_passage_is_shown(index, store):
+    text = "The frame is welded.\nA drone drops life jackets to swimmers.\nThe paint is red."
+    store({"publication_number": "US99000101B2", "description": text})
+    (cell,) = esbench.chart_claims("unmanned aircraft for maritime rescue", "US99000101B2", index=index).cells.values()
+    assert (cell.verdict, cell.quote.text) == ("not_found", "A drone drops life jackets to swimmers.")

@@ -32,7 +32,7 @@ def test_of_the_lists_of_one_group_only_the_best_counts():
     ]
 
 
-@pytest.mark.parametrize(("distance", "weight"), [(0.1, 1), (0.125, 1), (0.16, 0.5), (0.5, 0.2)])
+@pytest.mark.parametrize(("distance", "weight"), [(0.1, 1), (0.125, 1), (0.2, 0.4), (0.5, 0.2)])
 def test_other_languages_count_for_less_when_they_are_far(distance, weight):
     foreign = RankedList("foreign", 1, ["B"], is_foreign=True, distances=[distance])
     lists = balanced([RankedList("dense", 1, ["A"], distances=[0.1]), foreign])
