@@ -149,7 +149,7 @@ def compare(name, model):
         rankings = dict(variations(lists, more, query, record))
         if other := next(smartcn, None):
             rankings["smartcn in place of IK"] = fused(lists | {"bm25": other})
-        if model:
+        if model and name != "zh citations":
             rankings["A cross-encoder on the top 10"] = reranked(model, query, base, record)
         for label, ids in rankings.items():
             systems.setdefault(label, {})[case.id] = ids[:100]
@@ -169,7 +169,7 @@ def main():
     if "--quick" not in sys.argv:
         from sentence_transformers import CrossEncoder
 
-        model = CrossEncoder(RERANKER, max_length=160)
+        model = CrossEncoder(RERANKER, max_length=128)
     rows = [print(row, flush=True) or row for name in SETS for row in compare(name, model)]
     publish("ablation", ["Variation", "Hit@5", "Recall@5", "Recall@100"], rows)
 

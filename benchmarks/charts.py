@@ -12,7 +12,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import roc_auc_score
 
 import esbench
-from esbench.chart.grounds import coverage, is_lacking
+from esbench.chart.grounds import coverage
 from esbench.chart.scoring import CANDIDATE
 from esbench.evaluate.cases import read_cases
 from esbench.evaluate.queries import read_queries
@@ -26,40 +26,37 @@ PAIRS = 800
 BM25_ORDER = 0.74
 
 
-def standing(chart, reference):
-    """The highest threshold at which the reference would be a novelty candidate, or less 1 if a feature is lacking."""
-    cells = [chart.cells[row.id, reference.id] for row in chart.rows]
-    score = 1 if all(cell.verdict == "strong" for cell in cells) else coverage(chart, chart.rows, reference)
-    return score - any(map(is_lacking, cells))
-
-
 def separation(scores):
+    """The threshold that 5% of the others pass in the first half; in the second, the AUC and the own share at 5%."""
     tuning, test = np.split(np.array(scores), 2)
-    threshold = np.quantile(tuning[:, 1], 0.95)
-    return threshold, roc_auc_score([1, 0] * len(test), test.ravel()), *(test > threshold).mean(axis=0)
+    at_five = (test[:, 0] > np.quantile(test[:, 1], 0.95)).mean()
+    return np.quantile(tuning[:, 1], 0.95), roc_auc_score([1, 0] * len(test), test.ravel()), at_five
 
 
 def pairs():
     sample, idf = read_pairs(DATA, PAIRS)
-    ours, plain, rarest = [], [], max(idf.values())
+    ours, candidates, plain, rarest = [], [], [], max(idf.values())
     for pair in sample:
         chart = esbench.chart_claims(pair.claims, [pair.own, pair.other], words_only=True)
-        ours.append([standing(chart, reference) for reference in chart.references])
+        ours.append([coverage(chart, chart.rows, reference) for reference in chart.references])
+        proposed = {candidate.reference for candidate in chart.grounds[0].novelty}
+        candidates.append([reference.id in proposed for reference in chart.references])
         words = {word: idf.get(word, rarest) for word in content_words(pair.claims.live[0].text)}
         held = [set(content_words(each.description)) for each in (pair.own, pair.other)]
         plain.append([sum(words[word] for word in words if word in each) / sum(words.values()) for each in held])
-    threshold, auc, own, other = separation(ours)
-    print(f"The first half sets the threshold at {threshold:.3f}; the product's is {CANDIDATE}.")
-    own, other = (np.array(ours)[PAIRS // 2 :] >= CANDIDATE).mean(axis=0)
-    yield [f"Pairs, n = {PAIRS // 2}: AUC", f"{auc:.3f}", "0.95", met(auc >= 0.95)]
+    threshold, auc, at_five = separation(ours)
+    yield [f"Pairs, n = {PAIRS // 2}: AUC of the claim's score", f"{auc:.3f}", "0.95", met(auc >= 0.95)]
     yield [
-        f"Own and other descriptions that are candidates, at {CANDIDATE}",
-        f"{own:.1%}, {other:.1%}",
-        "75% at 5%",
-        met(own >= 0.75 and other <= 0.05),
+        "Own descriptions above the score that 5% of the others reach",
+        f"{at_five:.1%}",
+        "75%",
+        met(at_five >= 0.75),
     ]
-    _, auc, own, other = separation(plain)
-    yield ["Idf-weighted word coverage alone: AUC; own and other", f"{auc:.3f}; {own:.1%}, {other:.1%}", "", ""]
+    yield ["Threshold from the first half; the product's", f"{threshold:.3f}; {CANDIDATE}", "", ""]
+    own, other = np.mean(candidates[PAIRS // 2 :], axis=0)
+    holds = own >= 0.75 and other <= 0.05
+    yield ["Novelty candidates at that threshold: own, others", f"{own:.1%}, {other:.1%}", "75%, 5%", met(holds)]
+    yield ["Idf-weighted word coverage alone: AUC, own at 5%", "{:.3f}, {:.1%}".format(*separation(plain)[1:]), "", ""]
 
 
 def decisions():

@@ -68,10 +68,10 @@ def _covers(chart: Chart, rows: Sequence[Row], reference: Reference) -> bool:
     cells = [_cell(chart, row, reference) for row in rows]
     if all(cell.verdict == "strong" for cell in cells):
         return True
-    return not any(map(is_lacking, cells)) and coverage(chart, rows, reference) >= CANDIDATE
+    return not any(map(_is_lacking, cells)) and coverage(chart, rows, reference) >= CANDIDATE
 
 
-def is_lacking(cell: Cell) -> bool:
+def _is_lacking(cell: Cell) -> bool:
     if cell.verdict_by_user:
         return cell.verdict != "strong"
     return cell.verdict == "not_found" or any(value.relation == "outside" for value in cell.values)
@@ -97,8 +97,8 @@ def _inventive(
     def worth(row: Row, reference: Reference) -> float:
         """What the reference adds to the closest one's disclosure of this row."""
         cell, own = _cell(chart, row, reference), _cell(chart, row, closest)
-        adds = not is_lacking(cell) and (
-            cell.verdict == "strong" or is_lacking(own) or cell.score > own.score + _BETTER
+        adds = not _is_lacking(cell) and (
+            cell.verdict == "strong" or _is_lacking(own) or cell.score > own.score + _BETTER
         )
         return _SUPPLY[cell.verdict] * adds
 

@@ -14,7 +14,7 @@ from esbench.chart.terms import Term
 
 STRONG = 0.75
 PARTIAL = 0.35
-CANDIDATE = 0.69
+CANDIDATE = 0.735
 # A value with a unit says as much as two words.
 VALUE_WEIGHT = 2.0
 _VALUE_CREDIT = {"inside": 1.0, "overlaps": 0.8, "outside": 0.2, None: 0.0}

@@ -22,6 +22,8 @@ _CJK = r"\u3041-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 WORD = re.compile(rf"[^\W_{_CJK}]+")
 _WORD_OR_RUN = re.compile(rf"{WORD.pattern}|[{_CJK}]+")
 _VARIANT = re.compile(r"[^\x00-\x7f\u4e00-\u9fff]")
+# The segmenter would join these to their neighbours.
+_CONNECTIVES = re.compile("选自|所述")
 _CLAIM_NUMBERS = re.compile(r"(?:claims?|权利要求)\s*\d+(?:\s*(?:[-~,、至或]|to|or)\s*\d+)*", re.IGNORECASE)
 _ROOT = 6
 
@@ -85,6 +87,7 @@ def terms_of(text: str, translate: Translate | None = None) -> tuple[Term, ...]:
     for quantity in reversed(quantities_in(text)):
         text = f"{text[: quantity.start]},{text[quantity.end :]}"
     text = level(_CLAIM_NUMBERS.sub(",", re.sub(r"\\[a-zA-Z]+", " ", fold(text))))
+    text = _CONNECTIVES.sub(",", text)
     words = [word for word in _words(text) if word[0] not in _JOINING and (len(word[0]) > 1 or has_cjk(word[0]))]
     terms = {_key(word): Term(word, _weight(word), _forms(word, translate)) for word, _, _ in words}
     if not translate:
