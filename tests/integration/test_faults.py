@@ -54,6 +54,8 @@ def clean(server, corpus, contents):
 
 def start(*arguments, **variables):
     command = [Path(sys.executable).with_name("esbench"), *arguments]
+    # A shell's background job ignores Ctrl-C, and its children would too.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     return subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, env=os.environ | variables
     )
