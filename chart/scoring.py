@@ -14,7 +14,7 @@ from esbench.chart.terms import Term
 
 STRONG = 0.75
 PARTIAL = 0.35
-CANDIDATE = 0.735
+CANDIDATE = 0.722
 # A value with a unit says as much as two words.
 VALUE_WEIGHT = 2.0
 _VALUE_CREDIT = {"inside": 1.0, "overlaps": 0.8, "outside": 0.2, None: 0.0}
@@ -40,7 +40,8 @@ def word_scores(reading: Reading, terms: Sequence[Term], synonyms: Sequence[Term
     for term in (*terms, *synonyms):
         credits = reading.credits(term) * term.weight
         held += credits
-        anywhere += credits.max()
+        # Two words that merely meet somewhere in a long text are no pair.
+        anywhere += 0 if term.is_pair and credits.max() < term.weight else credits.max()
     return WordScores(np.minimum(held / (total or 1), 1), min(anywhere / (total or 1), 1))
 
 
@@ -56,6 +57,6 @@ def with_values(score: float, weight: float, values: Sequence[ValueCheck]) -> fl
 
 def verdict_of(score: float, values: Sequence[ValueCheck]) -> Verdict:
     """A feature with a value is strong only if the quote has one that meets it."""
-    if score >= STRONG and all(value.relation in ("inside", "overlaps") and not value.wider for value in values):
+    if round(score, 4) >= STRONG and all(value.relation in ("inside", "overlaps") and not value.wider for value in values):
         return "strong"
     return "partial" if score >= PARTIAL else "not_found"
