@@ -1,5 +1,7 @@
 """Papers as non-patent prior art."""
 
+from dataclasses import replace
+
 from esbench.patents.message import Message
 from esbench.patents.names import best_person_match
 from esbench.search import terms
@@ -36,7 +38,8 @@ def search_papers(store: PaperStore, request: Request) -> tuple[tuple[PaperHit, 
         asked.append(("translated", _TRANSLATED_WEIGHT, translated, [*admitted, other]))
     lists = []
     for name, weight, found, clauses in asked:
-        best = store.ranked(terms.query(terms.chosen(found), clauses), request.top) if found else []
+        chosen = terms.chosen(replace(term, in_papers=True) for term in found)
+        best = store.ranked(terms.query(chosen, clauses), request.top) if found else []
         lists.append(RankedList(name, weight, [key for key, _ in best], group="bm25"))
     ranked = fuse(lists, request.ranking.k)[: request.top]
     papers = store.get([key for key, _ in ranked])

@@ -25,6 +25,25 @@ _USAGE = 0.75
 
 
 @dataclass(frozen=True)
+class _Rule:
+    """A term that occurs n times weighs (saturation + 1) n / (saturation + n), times its idf to the power `rarity`.
+
+    A field keeps its `most` telling terms.
+    """
+
+    saturation: float
+    rarity: float
+    most: int
+
+
+_ENGLISH = _Rule(8, 0, 300)
+# Chinese has no stop list here, and its claims repeat every noun.
+_CHINESE = _Rule(3, 1, 80)
+# A paper's abstract shares the rare words of the claims, and none of their repeated jargon.
+_ENGLISH_PAPERS = _Rule(2, 0.5, 300)
+
+
+@dataclass(frozen=True)
 class Term:
     """`count` is the weighted count in the query. `documents` of the shard asked hold it; with none, `idf` is 0."""
 
@@ -33,31 +52,17 @@ class Term:
     count: float
     documents: int
     idf: float
+    in_papers: bool = False
+
+    @property
+    def rule(self) -> _Rule:
+        return _CHINESE if self.field != "english" else _ENGLISH_PAPERS if self.in_papers else _ENGLISH
 
     @property
     def weight(self) -> float:
-        rule = _RULES[self.field]
+        rule = self.rule
         repeats = (rule.saturation + 1) * self.count / (rule.saturation + self.count)
-        return repeats * (self.idf / _USUAL_IDF if rule.by_rarity and self.idf else 1)
-
-
-@dataclass(frozen=True)
-class _Rule:
-    """How a field's terms are weighed, and the `most` of them that are kept."""
-
-    saturation: float
-    most: int
-    by_rarity: bool = False
-
-
-# Chinese has no stop list here, and its claims repeat every noun, so rarity counts twice and repeats count less.
-_CHINESE = _Rule(3, 80, by_rarity=True)
-_RULES = {
-    "english": _Rule(8, 300),
-    "words": _CHINESE,
-    "bigrams": _CHINESE,
-    "characters": _CHINESE,
-}
+        return repeats * math.pow(self.idf / _USUAL_IDF or 1, rule.rarity)
 
 
 def analyse(client: Client, index: str, texts: Texts) -> list[Term]:
@@ -115,12 +120,12 @@ def translated(client: Client, index: str, texts: Texts, translator: Translator,
 def chosen(terms: Iterable[Term]) -> list[Term]:
     """Each field's most telling terms, and as many unseen ones as fit, since another shard may hold them."""
     seen, unseen = [], []
-    room = {field: rule.most for field, rule in _RULES.items()}
+    taken: dict[str, int] = defaultdict(int)
     for term in sorted(terms, key=lambda term: (-term.weight * term.idf, -term.weight, term.field, term.text)):
         if not term.idf:
             unseen.append(term)
-        elif room[term.field]:
-            room[term.field] -= 1
+        elif taken[term.field] < term.rule.most:
+            taken[term.field] += 1
             seen.append(term)
     return (seen + unseen)[:MAX_TERMS]
 
