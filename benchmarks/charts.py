@@ -21,7 +21,7 @@ from esbench.patents.numbers import document_key
 from esbench.patents.passages import passages_of
 from esbench.patents.publication import Publication
 
-PAIRS = 800
+PAIRS = 1800
 # How often plain BM25 puts the panel's closest reference first among a case's excerpts.
 BM25_ORDER = 0.74
 

@@ -57,6 +57,8 @@ def with_values(score: float, weight: float, values: Sequence[ValueCheck]) -> fl
 
 def verdict_of(score: float, values: Sequence[ValueCheck]) -> Verdict:
     """A feature with a value is strong only if the quote has one that meets it."""
-    if round(score, 4) >= STRONG and all(value.relation in ("inside", "overlaps") and not value.wider for value in values):
+    if round(score, 4) >= STRONG and all(
+        value.relation in ("inside", "overlaps") and not value.wider for value in values
+    ):
         return "strong"
     return "partial" if score >= PARTIAL else "not_found"

@@ -21,6 +21,8 @@ MAX_BRANCHES = 64
 MAX_DEPENDENCIES = 1_000_000
 _PARENT_OPENING = 400
 _LONG_HEADING = 150
+_NUMBERED_LINE = re.compile(r"\n(\d+)\. ")
+_SHORTEST_LIVE = 40
 
 
 @dataclass(frozen=True)
@@ -176,8 +178,20 @@ def _notes(numbering: Numbering, claims: list[Claim]) -> Iterator[str]:
 
 def count_claims(text: str) -> int:
     """How many live claims the text holds, without the cost of reading them. Unnumbered text is one main claim."""
+    if count := _count_if_tidy(text):
+        return count
     numbering = read_numbering(text)
     return sum(not claim.cancelled for claim in numbering.claims) if numbering else int(bool(text.strip()))
+
+
+def _count_if_tidy(text: str) -> int:
+    """The count of an office's usual English claims: lines numbered from 1 up, none short enough to be cancelled."""
+    first, *claims = _NUMBERED_LINE.split(f"\n{text}")
+    numbers, texts = claims[::2], claims[1::2]
+    if first or len(numbers) < 2 or numbers != list(map(str, range(1, len(numbers) + 1))):
+        return 0
+    has_more = re.search(rf"\D{len(numbers) + 1}\s*[.．、]", texts[-1])
+    return 0 if has_more or min(map(len, texts)) < _SHORTEST_LIVE or "claim 1" not in text else len(numbers)
 
 
 def parse_claim_numbers(text: str) -> tuple[int, ...]:

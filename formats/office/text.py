@@ -55,7 +55,8 @@ def lines(element: Element | None, *, numbered: bool = False, keep_line_ends: bo
         text = text.replace("\n", _BREAK)
     elif _has_cjk(text):
         text = _WRAP_IN_CJK.sub("", text)
-    text = _SPACES.sub(" ", text.replace("\n", " ").replace("\t", " "))
+    if "  " in (text := text.replace("\n", " ").replace("\t", " ")):
+        text = _SPACES.sub(" ", text)
     return "\n".join(filter(None, map(str.strip, text.split(_BREAK))))
 
 

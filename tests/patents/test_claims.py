@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from esbench import InputError, read_claims
-from esbench.patents.claims import parse_claims
+from esbench.patents.claims import count_claims, parse_claims
 
 ZH = (
     "1.一种阀(1)，包括阀体和阀芯，其特征在于：所述阀芯的厚度为1.5mm；所述阀体设有凸台。"
@@ -82,3 +82,11 @@ def test_real_claim_sets_keep_their_numbers_and_words(shared_data, name, column)
     assert all(claim.features for claim in live)
     referring = [claim for claim in live if re.search(r"(claims?|权利要求)\s*\d", claim.text[:80])]
     assert sum(bool(claim.depends_on) for claim in referring) >= 0.98 * len(referring)
+
+
+def test_the_quick_count_agrees_with_the_parser_on_real_claims(shared_data):
+    files = ("pairs/patents.parquet", "en/corpus-00.parquet")
+    for text in pd.concat(pd.read_parquet(shared_data / file, columns=["claims"]) for file in files).claims.dropna()[
+        ::3
+    ]:
+        assert count_claims(text) == len(parse_claims(text).live)
