@@ -49,7 +49,7 @@ def test_undated_documents_are_counted_or_admitted(demo, bottle):
 
 
 def test_the_other_language_is_found_in_both_directions(demo, plate, bottle):
-    assert "US20990000001A1" in demo.search(plate, mode="bm25", **DATES).numbers(8)
+    assert "EP9900001A1" in labels(demo.search(plate, mode="bm25", top=8, **DATES))
     assert "CN199000004A" in labels(demo.search(bottle, mode="bm25", before="2020-09-10", top=8))
 
 
