@@ -15,6 +15,7 @@ from esbench.settings import Settings
 TIMEOUT_SECONDS = 120
 # The pauses between tries while the server is busy or a shard is on its way: about a minute in all.
 BACK_OFF = (0.2, 0.5, 1, 2, 4, 8, 15, 30)
+_LONGEST_SEARCH_PAUSE = 2
 BUSY = (429, 502, 503, 504)
 
 # Its warnings are tracebacks of failures that are retried, or reported below.
@@ -59,8 +60,9 @@ class Client(elasticsearch.Elasticsearch):
             try:
                 return self._once(method, path, options)
             except RefusedError as error:
-                # A search has a person waiting, and a lost shard does not come back in a minute.
-                if not error.is_passing or (error.status != 429 and path.endswith(("search", "_count"))):
+                # A search has a person waiting. A new index's shard starts in a moment, and a lost one does not.
+                is_search = error.status != 429 and path.endswith(("search", "_count"))
+                if not error.is_passing or (is_search and pause > _LONGEST_SEARCH_PAUSE):
                     raise
             time.sleep(pause)
         return self._once(method, path, options)

@@ -42,7 +42,12 @@ def indices(request: Request, site: TheSite) -> Response:
     uploads = list(site.uploads.all.values())[::-1][:20]
     is_running = any(upload.is_running for upload in uploads)
     names, fault = known_indices(site)
-    statuses = [site.index(name).status() for name in names]
+    statuses = []
+    for name in names:
+        try:
+            statuses.append(site.index(name).status())
+        except EsbenchError as error:
+            fault = f"{name}: {error}"
     return page(request, "indices.html", indices=statuses, uploads=uploads, is_running=is_running, fault=fault)
 
 

@@ -203,3 +203,14 @@ def test_one_of_three_nodes_is_killed_during_an_ingest(home, server, corpus, cle
                 bare.search("叶轮泵")
             logs = "".join(path.read_text() for member in members for path in member.rglob("*.log"))
             assert logs and password not in output + logs
+
+
+def test_a_search_waits_a_moment_for_a_shard_that_is_starting(demo):
+    starting = [(503, {"error": {"type": "no_shard_available_action_exception"}})] * 2
+
+    def meddle(path, body, forward):
+        return starting.pop() if starting and "_search" in path else forward(body)
+
+    with proxy(demo, meddle) as settings:
+        assert esbench.Index(demo.name, settings=settings).status().publications == 40
+    assert not starting
