@@ -61,7 +61,7 @@ def add_files(page, address, index, files, t):
 def set_up(page, index, claims, t):
     page.fill("[name=name]", "<i>matter</i>")
     page.select_option("[name=index]", index.name)
-    page.get_by_role("button", name=t("new_matter")).click()
+    press(page, t("new_matter"))
     page.set_input_files("[name=file]", claims)
     with redrawn(page):
         page.get_by_role("button", name=t("use_claims")).click()
@@ -79,9 +79,9 @@ def set_up(page, index, claims, t):
     feature.locator("[name=synonyms]").fill("flask，冷板")
 
 
-def search(page, name):
+def press(page, name, role="button"):
     with redrawn(page):
-        page.get_by_role("button", name=name, exact=True).click()
+        page.get_by_role(role, name=name, exact=True).click()
 
 
 @pytest.mark.parametrize(("language", "closest"), [("en", "US20990000002A1"), ("zh", "CN199000001A")])
@@ -106,7 +106,7 @@ def test_the_whole_job_and_a_restart(browser, index, examples, records_file, tmp
         add_files(page, address, index, [examples / "patents.jsonl", extra], t)
         page.goto(address)
         set_up(page, index, claims, t)
-        search(page, t("search"))
+        press(page, t("search"))
         expect(page.locator(".hit", has_text="<img src=x>")).to_have_count(1)
         with redrawn(page):
             page.locator(".hit").get_by_role("link", name=closest).click()
@@ -116,22 +116,22 @@ def test_the_whole_job_and_a_restart(browser, index, examples, records_file, tmp
         page.fill("[name=note]", "=the closest")
         page.locator("[data-field=abstract] p").first.select_text()
         page.select_option("#quote [name=row]", "1.3")
-        search(page, t("quote_it"))
-        search(page, t("more_like"))
+        press(page, t("quote_it"))
+        press(page, t("more_like"))
         expect(page.locator(".hit a", has_text=closest)).to_have_count(0)
-        search(page, t("search_uncovered"))
+        press(page, t("search_uncovered"))
 
-        page.get_by_role("link", name=t("tab_chart")).click()
+        press(page, t("tab_chart"), "link")
         cell = page.locator("[id='row-1.1'] td", has=page.locator(f"[name=reference][value={closest}]"))
         cell.locator("summary").click()
         cell.locator("[name=verdict]").select_option("not_found")
         cell.locator("[name=comment]").fill("my own view")
         with redrawn(page):
             cell.get_by_role("button").click()
-        page.get_by_role("link", name=t("tab_search")).click()
+        press(page, t("tab_search"), "link")
         page.locator("#filters summary").click()
         page.fill("[name=countries]", "ep")
-        search(page, t("search"))
+        press(page, t("search"))
         assert {text[:2] for text in page.locator(".hit a").all_inner_texts()} == {"EP"}
         place = httpx.URL(page.url).path
 
