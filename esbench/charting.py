@@ -14,7 +14,7 @@ from esbench.chart.results import Chart, Edit, Reference
 from esbench.errors import InputError, StoreError
 from esbench.formats.items import Found, ReadOptions, Rejected
 from esbench.index import Index, PathLike, claim_set, critical_dates, glossary_terms
-from esbench.patents.claims import Claim, ClaimSet, Feature
+from esbench.patents.claims import ClaimSet, Feature
 from esbench.patents.law import INVENTIVE_STEP, CriticalDates, Law, standing_of
 from esbench.patents.publication import Publication
 from esbench.search.results import SearchResult
@@ -116,7 +116,7 @@ def _read(path: Path) -> list[Publication]:
     records = []
     for item in read_paths([path], ReadOptions()):
         if isinstance(item, Rejected):
-            raise InputError(f"{', '.join(filter(None, (item.file, item.place)))} cannot be charted: {item.cause}")
+            raise InputError(f"{item.where} cannot be charted: {item.cause}")
         if isinstance(item, Found):
             records.append(item.publication)
         if len(records) > _MOST_IN_A_FILE:
@@ -139,9 +139,8 @@ def _finder(
         raise StoreError(f"A second search needs patents in the index {index.name}; ingest some, or leave it out.")
 
     def find(features: Sequence[Feature], charted: Sequence[Reference]) -> list[Reference]:
-        text = "; ".join(feature.text for feature in features)
         result = index.search(
-            ClaimSet((Claim(1, text, features=tuple(features)),), text, is_claims=False),
+            ClaimSet.of_features(features),
             # A record with no number stands for the patent, so that these few words are not taken for one's claims.
             patent=replace(target or Publication(), priority_date=None),
             before=dates.filing,

@@ -86,6 +86,6 @@ def _publications(
             rejected.add(item)
             # A file that is lost whole is always named. Its rows would drown the rest.
             if rejected.count <= _LOGGED_REJECTS or not item.place:
-                _log.warning("Rejected %s: %s", ", ".join(filter(None, (item.file, item.place))), item.cause)
+                _log.warning("Rejected %s: %s", item.where, item.cause)
         else:
             _log.warning("%s: %s", item.file, item.message)

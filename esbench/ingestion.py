@@ -148,7 +148,7 @@ class _Tally:
         self._rejects.add(item)
         self._counts["rejected"] += 1
         if self._rejects.count <= _SHOWN:
-            self.notes.append(f"Rejected {', '.join(filter(None, (item.file, item.place)))}: {item.cause}")
+            self.notes.append(f"Rejected {item.where}: {item.cause}")
 
     def report(self, kind: str, paths: list[Path]) -> IngestReport:
         notes, undated = self.notes, self._undated

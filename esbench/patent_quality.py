@@ -146,7 +146,7 @@ class _Job:
             elif isinstance(item, Notice):
                 notes.append(f"{item.file}: {item.message}")
             elif (rejected := rejected + 1) <= _SHOWN:
-                notes.append(f"Rejected {', '.join(filter(None, (item.file, item.place)))}: {item.cause}")
+                notes.append(f"Rejected {item.where}: {item.cause}")
         if rejected > _SHOWN:
             notes.append(f"{rejected - _SHOWN:,} more records were rejected; `esbench convert` lists them all.")
         if not patents:

@@ -45,6 +45,10 @@ class Rejected:
     cause: str
     content: object = None
 
+    @property
+    def where(self) -> str:
+        return ", ".join(filter(None, (self.file, self.place)))
+
 
 @dataclass(frozen=True)
 class Notice:

@@ -58,6 +58,13 @@ class ClaimSet:
     notes: tuple[str, ...] = ()
     selected: tuple[int, ...] = ()
 
+    @classmethod
+    def of_features(cls, features: Iterable[Feature]) -> Self:
+        """Some features by themselves, to search for."""
+        own = tuple(features)
+        text = "; ".join(feature.text for feature in own)
+        return cls((Claim(1, text, features=own),), text, is_claims=False)
+
     @property
     def live(self) -> tuple[Claim, ...]:
         """The claims that are not cancelled."""

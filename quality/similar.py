@@ -66,7 +66,7 @@ class Library:
         }
         by_name = any_of([{"terms": {field: sorted(keys)}} for field, keys in names.items()])
         queries = ({"bool": {"filter": by_name, "should": by_words}}, any_of(by_words))
-        ids = list(dict.fromkeys(key for query in queries for key, _ in self._store.ranked(query, CANDIDATES)))
+        ids = list(dict.fromkeys(key for query in queries for key in self._store.ranked(query, CANDIDATES)))
         for key, paper in self._store.get([key for key in ids if key not in self._papers]).items():
             self._papers[key], self._words[key] = paper, self.splitter.words(paper.text)
         return [key for key in ids if self._words[key]]

@@ -6,7 +6,7 @@ from esbench.patents.message import Message
 from esbench.patents.names import best_person_match
 from esbench.search import terms
 from esbench.search.census import say
-from esbench.search.filters import any_of, none_of
+from esbench.search.filters import Filters, any_of, none_of
 from esbench.search.fusion import RankedList, fuse
 from esbench.search.query import query_of
 from esbench.search.request import Request
@@ -23,7 +23,7 @@ def search_papers(store: PaperStore, request: Request) -> tuple[tuple[PaperHit, 
     query, dates = query_of(request), request.dates
     undated = none_of([{"exists": {"field": "earliest"}}])
     admitted: list[Json] = []
-    notes = [say("papers_unfiltered")] * (request.filters != type(request.filters)())
+    notes = [say("papers_unfiltered")] * (request.filters != Filters())
     if dates.filing:
         admitted = [any_of([{"range": {"earliest": {"lt": dates.filing}}}, *([undated] if dates.undated else [])])]
         if not dates.undated and (count := store.size(undated)):
@@ -40,7 +40,7 @@ def search_papers(store: PaperStore, request: Request) -> tuple[tuple[PaperHit, 
     for name, weight, found, clauses in asked:
         chosen = terms.chosen(replace(term, in_papers=True) for term in found)
         best = store.ranked(terms.query(chosen, clauses), request.top) if found else []
-        lists.append(RankedList(name, weight, [key for key, _ in best], group="bm25"))
+        lists.append(RankedList(name, weight, best, group="bm25"))
     ranked = fuse(lists, request.ranking.k)[: request.top]
     papers = store.get([key for key, _ in ranked])
     inventors = request.target.inventors if request.target else ()

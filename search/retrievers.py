@@ -79,9 +79,7 @@ def _bm25(retriever: Retriever, scope: Scope, other: list[Json]) -> RankedList:
         found = terms.analyse(client, index, texts)
     if not (chosen := terms.chosen(found)):
         return RankedList(retriever.name, retriever.weight, ())
-    body = {"query": terms.query(chosen, scope.publications + other), "size": scope.depth, **bulk.values("id")}
-    hits = bulk.search(client, index, body)["hits"]["hits"]
-    ids = [key for _, key in sorted((-hit["_score"], hit["fields"]["id"][0]) for hit in hits)]
+    ids = bulk.ranked(client, index, terms.query(chosen, scope.publications + other), scope.depth)
     weights = {term.text: term.weight * term.idf for term in chosen if term.idf}
     return RankedList(retriever.name, retriever.weight, ids, terms=weights, query=terms.describe(chosen))
 

@@ -71,6 +71,12 @@ def search(client: Client, index: str, body: Json) -> Json:
     return response
 
 
+def ranked(client: Client, index: str, query: Json, size: int) -> list[str]:
+    """The ids of the best hits, best first. Ties go by id."""
+    hits = search(client, index, {"query": query, "size": size, **values("id")})["hits"]["hits"]
+    return [key for _, key in sorted((-hit["_score"], hit["fields"]["id"][0]) for hit in hits)]
+
+
 def count(client: Client, index: str, query: Json) -> int:
     total: int = search(client, index, {"query": query, "size": 0, "track_total_hits": True})["hits"]["total"]["value"]
     return total

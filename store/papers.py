@@ -50,11 +50,8 @@ class PaperStore:
         """By its id, or by its DOI in any spelling."""
         return next(iter(self.get([doi_in(name) or name.strip() or "-"]).values()), None)
 
-    def ranked(self, query: bulk.Json, size: int) -> list[tuple[str, float]]:
-        """Ids with their scores, best first."""
-        hits = bulk.search(self.client, self.part.alias, {"query": query, "size": size, **bulk.values("id")})
-        found = ((hit["fields"]["id"][0], hit["_score"]) for hit in hits["hits"]["hits"])
-        return sorted(found, key=lambda hit: (-hit[1], hit[0]))
+    def ranked(self, query: bulk.Json, size: int) -> list[str]:
+        return bulk.ranked(self.client, self.part.alias, query, size)
 
     def citations_of(self, authors: Sequence[str]) -> dict[str, float]:
         """For each `person_identity`, the citations of all its papers here."""

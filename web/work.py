@@ -8,7 +8,7 @@ from esbench.chart.results import Chart, Reference, Verdict, rows_of
 from esbench.charting import chart_search
 from esbench.errors import StoreError
 from esbench.index import Index
-from esbench.patents.claims import Claim, ClaimSet
+from esbench.patents.claims import ClaimSet
 from esbench.patents.law import standing_of
 from esbench.patents.passages import Passage
 from esbench.search.results import SearchResult
@@ -78,14 +78,13 @@ def reference_of(matter: Matter, key: str) -> Reference:
     return reference
 
 
-def add_reference(matter: Matter, index: Index, number: str) -> str:
+def add_reference(matter: Matter, index: Index, number: str) -> None:
     """Chart a document of the index, marked Y until the user says otherwise, so that a new search keeps it."""
     record = index.publication(number)
     if all(each.id != record.id for each in matter.references):
         matter.references.append(Reference(record, standing_of(record, _result(matter).dates)))
     old = matter.assessments.get(record.id) or Assessment(record.label)
     matter.assessments[record.id] = old if old.mark == "X" else replace(old, mark="Y")
-    return record.id
 
 
 def assess(matter: Matter, key: str, mark: Mark, note: str) -> None:
@@ -122,9 +121,7 @@ def _uncovered(matter: Matter, index: Index) -> tuple[ClaimSet, str]:
     rows = [row for row in chart.rows if all(chart.cells[row.id, each].verdict != "strong" for each in usable)]
     if not rows:
         raise Refusal("all_covered")
-    text = "; ".join(row.feature.text for row in rows)
-    claim = Claim(1, text, features=tuple(row.feature for row in rows))
-    return ClaimSet((claim,), text, is_claims=False), ", ".join(row.id for row in rows)
+    return ClaimSet.of_features(row.feature for row in rows), ", ".join(row.id for row in rows)
 
 
 def _chart(matter: Matter, index: Index, references: Iterable[Reference], *, second_search: bool = False) -> Chart:
