@@ -16,10 +16,14 @@ _CJK = re.compile(r"[\u3041-\u30fa\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]+")
 _WORD = re.compile(r"[^\W\d_\u3041-\u30fa\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]{2,}")
 _SIGN = r"\d{1,4}(?:[a-zA-Z]|[-.]\d{1,2})?['′]{0,2}"
 # A bracket beside a colon is a ratio, as in (1-3):(2-4), and stays.
-_NUMERALS = re.compile(rf" ?(?<!:)\( ?{_SIGN}(?: ?[,;、] ?{_SIGN})* ?\)(?!: ?[(\d])")
-_PARAGRAPH_NUMBER = re.compile(r"^[\[【]\d{4,5}[\]】] ?", re.MULTILINE)
-_SPACE_IN_HAN = re.compile(r"(?<=[\u3400-\u9fff]) +(?=[\u3400-\u9fff])")
+# These three begin with a literal character, which `re` finds many times faster than anything else.
+_NUMERALS = re.compile(rf"\((?<!:\() ?{_SIGN}(?: ?[,;、] ?{_SIGN})* ?\)(?!: ?[(\d])")
+_PARAGRAPH_NUMBER = re.compile(r"\n[\[【]\d{4,5}[\]】] ?")
+_SPACE_IN_HAN = re.compile(r" (?<=[\u3400-\u9fff] ) *(?=[\u3400-\u9fff])")
+_ASCII = bytes(range(128))
 _SAMPLE = 3000
+# Under this share, Latin words are the formulae and names inside a Chinese text, and would distort English statistics.
+_ALPHABETIC = 0.3
 
 
 def fold(text: str) -> str:
@@ -28,8 +32,11 @@ def fold(text: str) -> str:
     That is: full-width forms, traditional characters, spaces between Chinese characters, paragraph numbers and
     bracketed reference numerals. Queries and documents are folded alike; what is stored and quoted never is.
     """
-    text = _NUMERALS.sub("", _PARAGRAPH_NUMBER.sub("", unicodedata.normalize("NFKC", text)))
-    if _HAN.search(text) and script_of(text) != "japanese":
+    lines = [line if line.isascii() else _nfkc(line) for line in text.split("\n")]
+    *before, last = _NUMERALS.split(_PARAGRAPH_NUMBER.sub("\n", "\n".join(["", *lines]))[1:])
+    text = "".join([*(piece.removesuffix(" ") for piece in before), last])
+    rare = _beyond_ascii(text)
+    if _HAN.search(rare) and not (_KANA.search(rare) and script_of(text) == "japanese"):
         text = simplified(_SPACE_IN_HAN.sub("", text))
     return text
 
@@ -45,8 +52,9 @@ def script_of(text: str) -> Script:
     sample = text[:_SAMPLE]
     if sample.isascii():
         return "latin"
-    han, kana, hangul = (_length(pattern, sample) for pattern in (_HAN, _KANA, _HANGUL))
-    if han + kana + hangul <= len(_WORD.findall(sample)):
+    rare = _beyond_ascii(sample)
+    han, kana, hangul = (_length(pattern, rare) for pattern in (_HAN, _KANA, _HANGUL))
+    if _has_words(sample, han + kana + hangul, at_least=han + kana + hangul):
         return "latin"
     if hangul > han:
         return "korean"
@@ -54,16 +62,32 @@ def script_of(text: str) -> Script:
 
 
 def has_cjk(text: str) -> bool:
-    return _CJK.search(text) is not None
+    return _CJK.search(_beyond_ascii(text)) is not None
 
 
-def alphabetic_share(text: str) -> float:
-    """The share of the text's words that are written in an alphabet, counting two CJK characters as a word."""
-    cjk = _length(_CJK, text) / 2
-    if not cjk:
-        return 1.0
-    words = len(_WORD.findall(text))
-    return words / (words + cjk)
+def is_alphabetic(text: str) -> bool:
+    """Whether a fair share of the text's words are written in an alphabet, counting two CJK characters as a word."""
+    cjk = _length(_CJK, _beyond_ascii(text))
+    return not cjk or _has_words(text, cjk, at_least=cjk / 2 * _ALPHABETIC / (1 - _ALPHABETIC))
+
+
+def _has_words(text: str, cjk: int, at_least: float) -> bool:
+    """A word takes two characters, so most Chinese texts have no room for that many, and need no count."""
+    return (len(text) - cjk) / 2 >= at_least and len(_WORD.findall(text)) >= at_least
+
+
+def _nfkc(text: str) -> str:
+    """In two steps, since Python then skips its slow search for characters to compose where there are none."""
+    return (
+        text
+        if unicodedata.is_normalized("NFKC", text)
+        else unicodedata.normalize("NFC", unicodedata.normalize("NFKD", text))
+    )
+
+
+def _beyond_ascii(text: str) -> str:
+    """The other characters alone. A pattern then has little of an English description to read."""
+    return text.encode(errors="ignore").translate(None, _ASCII).decode()
 
 
 def _length(pattern: re.Pattern[str], text: str) -> int:

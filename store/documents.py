@@ -8,15 +8,13 @@ import orjson
 from esbench.patents.family import family_keys
 from esbench.patents.law import earliest_filing
 from esbench.patents.publication import TEXT_FIELDS, Publication
-from esbench.patents.text import alphabetic_share, fold, has_cjk, script_of
+from esbench.patents.text import fold, has_cjk, is_alphabetic, script_of
 from esbench.store.bulk import Json
 
 BUCKETS = 4096
 CJK_FIELDS = ("words", "bigrams", "characters")
 _CARD = ("publication_number", "application_number", "family_id", "language")
 _CARD_DATES = ("publication_date", "filing_date", "priority_date")
-# Under this share, Latin words are the formulae and names inside a Chinese text, and would distort English statistics.
-_ALPHABETIC = 0.3
 
 
 def publication_document(publication: Publication) -> Json:
@@ -40,7 +38,7 @@ def stored_keys(publication: Publication) -> set[str]:
 
 def searched_fields(texts: list[str]) -> dict[str, list[str]]:
     """Folded texts under the fields that analyse their language. A bilingual text goes to both kinds."""
-    english = [text for text in texts if alphabetic_share(text) >= _ALPHABETIC]
+    english = [text for text in texts if is_alphabetic(text)]
     cjk = [text for text in texts if has_cjk(text)]
     return ({"english": english} if english else {}) | (dict.fromkeys(CJK_FIELDS, cjk) if cjk else {})
 
