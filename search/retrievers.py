@@ -1,8 +1,8 @@
 """Retrievers: each takes the same `Scope` and gives a `RankedList`."""
 
+import threading
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 _MAX_K = 10_000
 _CANDIDATES = 600
+# The graph's 8-bit vectors find the neighbours but misplace some, so the full vectors put them in order.
+_RESCORED = {"rescore_vector": {"oversample": 1}}
 
 
 @dataclass
@@ -35,12 +37,17 @@ class Scope:
     depth: int
     translator: Translator
     encoder: Callable[[], "Encoder"]
+    _vector: "Vectors | None" = field(default=None, init=False)
+    _lock: threading.Lock = field(default_factory=threading.Lock, init=False)
 
-    @cached_property
+    @property
     def vector(self) -> "Vectors":
-        encoder = self.encoder()
-        vector: Vectors = encoder.encode_queries(encoder.pieces("\n".join(self.query.claims))).mean(axis=0)
-        return vector
+        """Worked out once, though the dense retrievers all ask at the same time."""
+        with self._lock:
+            if self._vector is None:
+                encoder = self.encoder()
+                self._vector = encoder.encode_queries(encoder.pieces("\n".join(self.query.claims))).mean(axis=0)
+            return self._vector
 
 
 def retrieve(retriever: Retriever, scope: Scope) -> RankedList:
@@ -60,7 +67,7 @@ def nearest_passages(
     k = min(depth * (1 if one_each else 3), _MAX_K)
     while True:
         knn = {"field": "vector", "query_vector": vector.tolist(), "k": k, "num_candidates": max(k, _CANDIDATES)}
-        body = {"knn": knn | {"filter": all_of(clauses)}, "size": k, **bulk.values("id", "place")}
+        body = {"knn": knn | _RESCORED | {"filter": all_of(clauses)}, "size": k, **bulk.values("id", "place")}
         # Not the alias: after a reindex it may name the vectors of another model.
         hits = bulk.search(collection.client, collection.passages.index, body)["hits"]["hits"]
         found: dict[str, tuple[str, float]] = {}
