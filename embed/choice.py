@@ -21,9 +21,9 @@ def model_for(
         model = prepare(settings.model, settings.home)
     else:
         model = prepare(recorded.name, settings.home, recorded.revision)
-    if model.space != recorded.space:
+    if model.fingerprint != recorded.fingerprint:
         raise StoreError(
             f"The vectors of the index {index} are from {recorded.name}, and {model.name} has other weights or "
-            f"prompts; use that model, or change it with `esbench reindex --index {index} --model NAME`."
+            f"settings; use that model, or change it with `esbench reindex --index {index} --model NAME`."
         )
     return model

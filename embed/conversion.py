@@ -1,12 +1,10 @@
 """Convert a sentence-transformers model to 8-bit ONNX, and keep the result only if it agrees with the original."""
 
-import json
 import logging
 import tempfile
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -18,13 +16,11 @@ from sentence_transformers import SentenceTransformer
 from tokenizers import Tokenizer
 
 from esbench.embed import onnx_runtime, torch_runtime
-from esbench.embed.model import Model
+from esbench.embed.model import MIN_COSINE, SAMPLES, Model
 from esbench.errors import SetupError
 
-MIN_COSINE = 0.99
 # Attention costs the square of the length, and no passage needs more.
 _LONGEST = 512
-_SAMPLES = json.loads(files("esbench.embed").joinpath("samples.json").read_text("utf-8"))
 
 log = logging.getLogger("esbench")
 
@@ -41,7 +37,7 @@ def convert(source: Path, folder: Path, name: str, revision: str | None, fingerp
     tokenizer.save(str(folder / "tokenizer.json"))
     prompts = original.prompts
     query_prompt = prompts.get("query") or ""
-    expected = original.encode(_SAMPLES["check"], prompt=query_prompt, normalize_embeddings=True)
+    expected = original.encode(SAMPLES["check"], prompt=query_prompt, normalize_embeddings=True)
     model = Model(
         name=name,
         revision=revision,
@@ -53,10 +49,10 @@ def convert(source: Path, folder: Path, name: str, revision: str | None, fingerp
     )
     try:
         with _quiet():
-            calibration = [tokenizer.encode(text).ids[: model.max_tokens] for text in _SAMPLES["calibration"]]
+            calibration = [tokenizer.encode(text).ids[: model.max_tokens] for text in SAMPLES["calibration"]]
             _export(original, calibration, folder / onnx_runtime.FILE)
         runtime = onnx_runtime.OnnxRuntime(folder, tokenizer, model.max_tokens)
-        cosine = (runtime.encode(_SAMPLES["check"], query_prompt) * expected).sum(axis=1).min()
+        cosine = (runtime.encode(SAMPLES["check"], query_prompt) * expected).sum(axis=1).min()
         problem = None if cosine >= MIN_COSINE else f"cosine {cosine:.3f} to the original"
     except OSError:
         raise

@@ -1,7 +1,9 @@
 """Texts to unit vectors, through the cache."""
 
+import logging
 import platform
 import shutil
+import threading
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -33,6 +35,7 @@ class Encoder:
         self._folder = model.folder(home)
         self._bulk = bulk
         self._cache = VectorCache(home / "cache" / "vectors-1.sqlite")
+        self._loading = threading.Lock()
 
     @cached_property
     def max_tokens(self) -> int:
@@ -64,13 +67,26 @@ class Encoder:
     def _tokenizer(self) -> Tokenizer:
         return Tokenizer.from_file(str(self._folder / "tokenizer.json"))
 
-    @cached_property
+    @property
     def runtime(self) -> "onnx_runtime.OnnxRuntime | TorchRuntime":
+        # From Python 3.12, cached_property lets two threads each load a copy.
+        with self._loading:
+            return self._runtime
+
+    @cached_property
+    def _runtime(self) -> "onnx_runtime.OnnxRuntime | TorchRuntime":
+        runtime = self._load()
+        if self._bulk:
+            logging.getLogger("esbench").info("Embedding with %s.", runtime.name)
+        return runtime
+
+    def _load(self) -> "onnx_runtime.OnnxRuntime | TorchRuntime":
         converted = (self._folder / onnx_runtime.FILE).exists()
         may_have_gpu = shutil.which("nvidia-smi") or (platform.system(), platform.machine()) == ("Darwin", "arm64")
         if not converted or (self._bulk and may_have_gpu):
             from esbench.embed import torch_runtime
 
             if (device := torch_runtime.accelerator()) or not converted:
-                return torch_runtime.TorchRuntime(locate(self.model.name, self.model.revision)[0], device or "cpu")
+                source, device = locate(self.model.name, self.model.revision)[0], device or "cpu"
+                return torch_runtime.TorchRuntime(source, device, torch_runtime.fastest_precision(device))
         return onnx_runtime.OnnxRuntime(self._folder, self._tokenizer, self.model.max_tokens)

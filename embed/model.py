@@ -6,6 +6,7 @@ import logging
 import shutil
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from importlib.resources import files
 from pathlib import Path
 
 from filelock import FileLock
@@ -13,6 +14,11 @@ from filelock import FileLock
 from esbench.errors import SetupError
 
 DEFAULT_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
+# A faster form of a model is used only if it is this near to float32 on each of the samples.
+MIN_COSINE = 0.99
+SAMPLES = json.loads(files("esbench.embed").joinpath("samples.json").read_text("utf-8"))
+# The files beside the weights that change the vectors: prompts, pooling, length and tokens.
+_SETTINGS = ("config*.json", "modules.json", "sentence_bert_config.json", "tokenizer*.json", "[0-9]*_*/config.json")
 _OTHER_RUNTIMES = ["onnx/*", "openvino/*", "*.onnx", "*.h5", "*.msgpack", "*.ot"]
 
 log = logging.getLogger("esbench")
@@ -20,7 +26,7 @@ log = logging.getLogger("esbench")
 
 @dataclass(frozen=True)
 class Model:
-    """What an index records of its model. `fingerprint` is a hash of the weights, the same from a hub or a folder."""
+    """What an index records of its model. `fingerprint` hashes its weights and settings, wherever they are kept."""
 
     name: str
     revision: str | None
@@ -29,11 +35,6 @@ class Model:
     max_tokens: int
     query_prompt: str
     document_prompt: str
-
-    @property
-    def space(self) -> str:
-        """Equal for two models exactly when their vectors can be compared."""
-        return json.dumps([self.fingerprint, self.query_prompt, self.document_prompt])
 
     def folder(self, home: Path) -> Path:
         """Where the tokenizer and the quantised copy are kept."""
@@ -103,10 +104,10 @@ def _weights(folder: Path) -> list[Path]:
 
 
 def _fingerprint(folder: Path) -> str:
-    if not (files := _weights(folder)):
+    if not (weights := _weights(folder)):
         raise SetupError(f"{folder} holds no model weights; name the folder of a sentence-transformers model.")
     digest = hashlib.sha256()
-    for path in files:
+    for path in weights + [path for pattern in _SETTINGS for path in sorted(folder.glob(pattern))]:
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()[:16]

@@ -28,7 +28,7 @@ def open_session(model: Path | bytes) -> Any:
 class OnnxRuntime:
     """One text a core at a time: faster on a CPU than padded batches, and a vector never depends on its neighbours."""
 
-    name = "ONNX Runtime int8 on cpu"
+    name = "ONNX Runtime in int8 on cpu"
 
     def __init__(self, folder: Path, tokenizer: Tokenizer, max_tokens: int) -> None:
         self._session = open_session(folder / FILE)

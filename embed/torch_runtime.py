@@ -1,5 +1,6 @@
 """The model as sentence-transformers runs it: on a GPU, or where it cannot be converted."""
 
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import transformers
 from sentence_transformers import SentenceTransformer
 
 from esbench.embed.cache import Vectors
+from esbench.embed.model import MIN_COSINE, SAMPLES
 from esbench.errors import SetupError
 
 
@@ -17,9 +19,18 @@ def accelerator() -> str | None:
     return "mps" if torch.backends.mps.is_available() else None
 
 
-def load(source: Path, device: str) -> SentenceTransformer:
+def fastest_precision(device: str) -> torch.dtype:
+    if device == "cpu":
+        return torch.float32
+    return (
+        torch.bfloat16
+        if device == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+        else torch.float16
+    )
+
+
+def load(source: Path, device: str, dtype: torch.dtype = torch.float32) -> SentenceTransformer:
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    dtype = torch.bfloat16 if device == "cuda" and torch.cuda.is_bf16_supported() else torch.float32
     try:
         model: SentenceTransformer = SentenceTransformer(
             str(source), device=device, local_files_only=True, model_kwargs={"dtype": dtype}
@@ -31,10 +42,22 @@ def load(source: Path, device: str) -> SentenceTransformer:
 
 
 class TorchRuntime:
-    def __init__(self, source: Path, device: str) -> None:
-        self._model = load(source, device)
-        self.name = f"torch on {device}"
+    """Runs in `dtype` if that agrees with float32 on the samples, as some models overflow in half precision."""
+
+    def __init__(self, source: Path, device: str, dtype: torch.dtype) -> None:
+        # The tokenizer is set anew for each batch, and fails if another thread is using it.
+        self._lock = threading.Lock()
+        self._model = original = load(source, device)
+        if dtype != torch.float32:
+            expected = self.encode(SAMPLES["check"], "")
+            self._model = load(source, device, dtype)
+            # Written so that NaN fails too.
+            if not (self.encode(SAMPLES["check"], "") * expected).sum(axis=1).min() >= MIN_COSINE:
+                self._model, dtype = original, torch.float32
+        self.name = f"torch in {str(dtype).removeprefix('torch.')} on {device}"
 
     def encode(self, texts: list[str], prompt: str) -> Vectors:
-        vectors = self._model.encode(texts, prompt=prompt, normalize_embeddings=True, show_progress_bar=False)
+        """sentence-transformers puts texts of like length in one batch."""
+        with self._lock:
+            vectors = self._model.encode(texts, prompt=prompt, normalize_embeddings=True, show_progress_bar=False)
         return np.asarray(vectors, dtype=np.float32)
