@@ -48,6 +48,7 @@ class Step:
 @dataclass(frozen=True)
 class _Split:
     publication: Publication
+    version: int
     passages: list[tuple[Passage, str]]
     whole: bool
 
@@ -99,12 +100,26 @@ class Embedder:
             for document in bulk.get(self.client, self.publications, keys[start : start + _FETCH]).values():
                 publication = Publication.from_record(document["_source"]["record"])
                 passages = passages_of(publication, self.encoder.token_ends, self.encoder.max_tokens)
-                yield _Split(publication, passages[: self.limit], whole=len(passages) <= (self.limit or len(passages)))
+                whole = len(passages) <= (self.limit or len(passages))
+                yield _Split(publication, document["_seq_no"], passages[: self.limit], whole)
 
     def _write(self, work: tuple[int, list[_Split]]) -> Step:
         current, batch = work
-        if not batch:
-            return Step(current)
+        step = Step(current, len(batch), sum(len(split.passages) for split in batch))
+        while batch:
+            self._store(batch)
+            batch = self._changed(batch)
+        return step
+
+    def _changed(self, batch: list[_Split]) -> list[_Split]:
+        """The publications that were rewritten meanwhile, whose newer passages this batch may have overwritten."""
+        versions = {split.publication.id: split.version for split in batch}
+        now = bulk.get(self.client, self.publications, list(versions), source=False)
+        if changed := [key for key, document in now.items() if document["_seq_no"] != versions[key]]:
+            bulk.refresh(self.client, self.passages)
+        return list(self._splits(changed))
+
+    def _store(self, batch: list[_Split]) -> None:
         texts = [text for split in batch for _, text in split.passages]
         vectors = iter(self.encoder.encode_documents(texts))
         marks: list[bulk.Action] = []
@@ -122,7 +137,6 @@ class Embedder:
         # Passage 0 goes last: it marks the publication as embedded.
         self._send(others + self._surplus(batch))
         self._send(marks)
-        return Step(current, len(batch), len(texts))
 
     def _surplus(self, batch: list[_Split]) -> list[bulk.Action]:
         """Deletions of the passages that a longer, earlier text had, whether or not it was embedded to its end."""

@@ -46,13 +46,13 @@ def write(client: Client, index: str, actions: Sequence[Action], *, alias: bool 
     return faults
 
 
-def get(client: Client, index: str, ids: Sequence[str]) -> dict[str, Json]:
+def get(client: Client, index: str, ids: Sequence[str], *, source: bool = True) -> dict[str, Json]:
     """The stored documents of these ids, as they are this instant. A shard that fails is an error, not an absence."""
     if not ids:
         return {}
     for pause in (0, *BACK_OFF):
         time.sleep(pause)
-        documents = client.mget(index=index, ids=list(ids))["docs"]
+        documents = client.mget(index=index, ids=list(ids), source=source)["docs"]
         if not (errors := [document["error"] for document in documents if "error" in document]):
             return {document["_id"]: document for document in documents if document["found"]}
         if errors[0].get("type") == "index_not_found_exception":

@@ -214,3 +214,25 @@ def test_a_search_waits_a_moment_for_a_shard_that_is_starting(demo):
     with proxy(demo, meddle) as settings:
         assert esbench.Index(demo.name, settings=settings).status().publications == 40
     assert not starting
+
+
+@pytest.mark.parametrize("sentences", [20, 200, 400])
+def test_a_slow_embed_does_not_overwrite_the_passages_of_a_newer_text(
+    index, other_index, store, records_file, contents, sentences
+):
+    old = {"publication_number": "CN199000101A", "title": "泵", "description": "叶轮绕轴转动。" * 200}
+    new = old | {"description": "阀芯沿孔滑动。" * sentences, "publication_date": "2015-03-04"}
+    store(old)
+    waiting = [new]
+
+    def meddle(path, body, forward):
+        if "passages/_bulk" in path and waiting:
+            store(waiting.pop(), replace=True)
+            index.embed()
+        return forward(body)
+
+    with proxy(index, meddle) as settings:
+        esbench.Index(index.name, settings=settings).embed()
+    esbench.ingest_files(records_file(new), other_index.name)
+    other_index.embed()
+    assert not waiting and contents(index) == contents(other_index)
