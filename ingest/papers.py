@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from esbench.errors import InputError, ServerError
+from esbench.errors import InputError
 from esbench.formats.items import Notice, Rejected
 from esbench.formats.papers import FoundPaper, PaperItem
-from esbench.ingest.text import Change
+from esbench.ingest.guarded import Change, Plan, write_guarded
 from esbench.patents.paper import Paper, merge_papers
 from esbench.store import bulk
 from esbench.store.papers import PaperStore, paper_document
@@ -14,7 +14,6 @@ from esbench.store.papers import PaperStore, paper_document
 Outcome = tuple[Change, Paper] | Rejected | Notice
 
 _BATCH = 500
-_MAX_CONFLICTS = 50
 
 
 def store_papers(store: PaperStore, items: Iterable[PaperItem], *, replace: bool = False) -> Iterator[Outcome]:
@@ -23,43 +22,32 @@ def store_papers(store: PaperStore, items: Iterable[PaperItem], *, replace: bool
     remaining = iter(items)
     while batch := list(islice(remaining, _BATCH)):
         yield from (item for item in batch if not isinstance(item, FoundPaper))
-        waiting: dict[str, list[FoundPaper]] = {}
-        for item in batch:
-            if isinstance(item, FoundPaper):
-                waiting.setdefault(item.paper.id, []).append(item)
-        for _ in range(_MAX_CONFLICTS):
-            yield from _attempt(store, waiting, written)
-            if not waiting:
-                break
-        else:
-            raise ServerError(f"Other writers keep changing {next(iter(waiting))}; let them end and run this again.")
+        yield from _write(store, [item for item in batch if isinstance(item, FoundPaper)], written)
     bulk.refresh(store.client, store.part.alias)
 
 
-def _attempt(store: PaperStore, waiting: dict[str, list[FoundPaper]], written: set[str] | None) -> Iterator[Outcome]:
-    """Takes out of `waiting` all but the papers that another writer changed meanwhile."""
-    stored = bulk.get(store.client, store.part.alias, list(waiting))
-    outcomes: dict[str, list[Outcome]] = {}
-    actions: dict[str, bulk.Action] = {}
-    for key, records in waiting.items():
-        old = Paper.from_record(stored[key]["_source"]["record"]) if key in stored else None
-        paper, outcomes[key] = _merged(old, records, replaces=written is not None and key not in written)
-        if paper and paper != old:
-            guard = old and {"if_seq_no": stored[key]["_seq_no"], "if_primary_term": stored[key]["_primary_term"]}
-            actions[key] = {"index" if old else "create": {"_id": key, **(guard or {})}}, paper_document(paper)
-    faults = dict(zip(actions, bulk.write(store.client, store.part.alias, list(actions.values())), strict=True))
-    for key, results in outcomes.items():
-        if not (fault := faults.get(key)):
-            del waiting[key]
-            yield from results
-            if written is not None:
-                written.add(key)
-        elif fault.status != 409:
-            cause = f"Elasticsearch refused it ({fault.reason}); correct it, or try another --analyzer."
-            yield from (Rejected(one.file, one.place, cause, one.paper.to_record()) for one in waiting.pop(key))
+def _write(store: PaperStore, batch: list[FoundPaper], written: set[str] | None) -> Iterator[Outcome]:
+    records: dict[str, list[FoundPaper]] = {}
+    for item in batch:
+        records.setdefault(item.paper.id, []).append(item)
+
+    def plan(sources: dict[str, bulk.Json | None]) -> dict[str, Plan[Outcome]]:
+        return {
+            key: _plan(source, records[key], replaces=written is not None and key not in written)
+            for key, source in sources.items()
+        }
+
+    for key, result in write_guarded(store.client, store.part.alias, records, plan):
+        if isinstance(result, str):
+            yield from (Rejected(one.file, one.place, result, one.paper.to_record()) for one in records[key])
+            continue
+        yield from result
+        if written is not None:
+            written.add(key)
 
 
-def _merged(current: Paper | None, records: list[FoundPaper], replaces: bool) -> tuple[Paper | None, list[Outcome]]:
+def _plan(source: bulk.Json | None, records: list[FoundPaper], replaces: bool) -> Plan[Outcome]:
+    current = old = Paper.from_record(source["record"]) if source else None
     outcomes: list[Outcome] = []
     for position, one in enumerate(records):
         try:
@@ -69,4 +57,4 @@ def _merged(current: Paper | None, records: list[FoundPaper], replaces: bool) ->
         else:
             outcomes.append(("new" if not current else "unchanged" if paper == current else "updated", paper))
             current = paper
-    return current, outcomes
+    return Plan(paper_document(current) if current and current != old else None, outcomes)

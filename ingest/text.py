@@ -4,10 +4,9 @@ import secrets
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal
 
-from esbench.errors import ServerError
 from esbench.formats.items import Found, Item, Notice, Rejected
+from esbench.ingest.guarded import Change, Plan, write_guarded
 from esbench.ingest.pipeline import overlapped
 from esbench.patents.merging import merge
 from esbench.patents.publication import TEXT_FIELDS, Publication
@@ -15,12 +14,9 @@ from esbench.store import bulk, catalogue
 from esbench.store.collection import Collection
 from esbench.store.documents import filter_fields, publication_document
 
-Change = Literal["new", "updated", "unchanged"]
-
 _BATCH_RECORDS = 500
 _BATCH_CHARACTERS = 2_000_000
 _THREADS = 3
-_MAX_CONFLICTS = 50
 
 
 @dataclass(frozen=True)
@@ -59,15 +55,6 @@ def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
 
 
 @dataclass(frozen=True)
-class _Plan:
-    """What to do for the records of one publication. `outdates` says that its passages will no longer fit it."""
-
-    outcomes: list[Stored]
-    action: bulk.Action | None
-    outdates: bool
-
-
-@dataclass(frozen=True)
 class _Writer:
     """`run` marks what a replacing run wrote, so that its later records of that publication merge with the first."""
 
@@ -76,37 +63,26 @@ class _Writer:
 
     def write(self, items: list[Item]) -> list[Outcome]:
         outcomes: list[Outcome] = [item for item in items if not isinstance(item, Found)]
-        waiting: dict[str, list[Found]] = defaultdict(list)
+        records: dict[str, list[Found]] = defaultdict(list)
         for item in items:
             if isinstance(item, Found):
-                waiting[item.publication.id].append(item)
-        for _ in range(_MAX_CONFLICTS):
-            if not (waiting := self._attempt(waiting, outcomes)):
-                return outcomes
-        raise ServerError(f"Other writers keep changing {next(iter(waiting))}; let them end and run this again.")
+                records[item.publication.id].append(item)
 
-    def _attempt(self, records: dict[str, list[Found]], outcomes: list[Outcome]) -> dict[str, list[Found]]:
-        """Write what can be, and give back the records of publications that another writer changed meanwhile."""
-        client, alias = self.collection.client, self.collection.publications.alias
-        stored = bulk.get(client, alias, list(records))
-        plans = {key: self._plan(key, found, stored.get(key)) for key, found in records.items()}
-        self._unmark([key for key, plan in plans.items() if plan.outdates])
-        actions = {key: plan.action for key, plan in plans.items() if plan.action}
-        faults = dict(zip(actions, bulk.write(client, alias, list(actions.values())), strict=True))
-        again = {}
-        for key, plan in plans.items():
-            if not (fault := faults.get(key)):
-                outcomes += plan.outcomes
-            elif fault.status == 409:
-                again[key] = records[key]
+        def plan(sources: dict[str, bulk.Json | None]) -> dict[str, Plan[Stored]]:
+            plans = {key: self._plan(records[key], source) for key, source in sources.items()}
+            self._unmark([key for key, source in sources.items() if _outdates(source, plans[key].document)])
+            return plans
+
+        for key, result in write_guarded(self.collection.client, self.collection.publications.alias, records, plan):
+            if isinstance(result, str):
+                outcomes += [Rejected(one.file, one.place, result, one.publication.to_record()) for one in records[key]]
             else:
-                cause = f"Elasticsearch refused it ({fault.reason}); correct it, or try another --analyzer."
-                outcomes += [Rejected(one.file, one.place, cause, one.publication.to_record()) for one in records[key]]
-        return again
+                outcomes += result
+        return outcomes
 
-    def _plan(self, key: str, records: list[Found], stored: bulk.Json | None) -> _Plan:
-        old = Publication.from_record(stored["_source"]["record"]) if stored else None
-        replaces = bool(stored and self.run and stored["_source"].get("replaced_in") != self.run)
+    def _plan(self, records: list[Found], source: bulk.Json | None) -> Plan[Stored]:
+        old = Publication.from_record(source["record"]) if source else None
+        replaces = bool(source and self.run and source.get("replaced_in") != self.run)
         outcomes, current = [], old
         for position, record in enumerate(records):
             base = None if replaces and not position else current
@@ -117,12 +93,8 @@ class _Writer:
             current = merged
         assert current
         if current == old and not replaces:
-            return _Plan(outcomes, None, outdates=False)
-        document = publication_document(current) | ({"replaced_in": self.run} if self.run else {})
-        if not stored or not old:
-            return _Plan(outcomes, ({"create": {"_id": key}}, document), outdates=False)
-        guard = {"_id": key, "if_seq_no": stored["_seq_no"], "if_primary_term": stored["_primary_term"]}
-        return _Plan(outcomes, ({"index": guard}, document), filter_fields(old)["digest"] != document["digest"])
+            return Plan(None, outcomes)
+        return Plan(publication_document(current) | ({"replaced_in": self.run} if self.run else {}), outcomes)
 
     def _unmark(self, keys: list[str]) -> None:
         """Delete passage 0, the mark of an embedded publication, before the change: a kill between loses nothing."""
@@ -130,3 +102,10 @@ class _Writer:
         if keys and (passages := catalogue.parts(client, self.collection.name).get("passages")):
             bulk.write(client, passages.alias, [({"delete": {"_id": f"{key}#0"}}, None) for key in keys])
             bulk.refresh(client, passages.alias)
+
+
+def _outdates(source: bulk.Json | None, document: bulk.Json | None) -> bool:
+    """Whether the passages of what is stored will not fit the new document."""
+    if not source or not document:
+        return False
+    return bool(filter_fields(Publication.from_record(source["record"]))["digest"] != document["digest"])

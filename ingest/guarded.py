@@ -1,0 +1,53 @@
+"""Read, merge and write, again wherever another writer came between."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Generic, Literal, TypeVar
+
+from esbench.errors import ServerError
+from esbench.store import bulk
+from esbench.store.connection import Client
+
+Change = Literal["new", "updated", "unchanged"]
+_Outcome = TypeVar("_Outcome")
+_MAX_CONFLICTS = 50
+
+
+@dataclass(frozen=True)
+class Plan(Generic[_Outcome]):
+    """The document to store under one id, or None to leave it, and what then became of each of its records."""
+
+    document: bulk.Json | None
+    outcomes: list[_Outcome]
+
+
+def write_guarded(
+    client: Client,
+    alias: str,
+    ids: Iterable[str],
+    plan: Callable[[dict[str, bulk.Json | None]], Mapping[str, Plan[_Outcome]]],
+) -> Iterator[tuple[str, list[_Outcome] | str]]:
+    """Each id with its outcomes, or with the cause of its refusal. `plan` is given the source that each id has now."""
+    waiting = list(ids)
+    for _ in range(_MAX_CONFLICTS):
+        stored = bulk.get(client, alias, waiting)
+        plans = plan({key: stored[key]["_source"] if key in stored else None for key in waiting})
+        actions = {key: (_guard(key, stored.get(key)), each.document) for key, each in plans.items() if each.document}
+        faults = dict(zip(actions, bulk.write(client, alias, list(actions.values())), strict=True))
+        waiting = []
+        for key, each in plans.items():
+            if not (fault := faults.get(key)):
+                yield key, each.outcomes
+            elif fault.status == 409:
+                waiting.append(key)
+            else:
+                yield key, f"Elasticsearch refused it ({fault.reason}); correct it, or try another --analyzer."
+        if not waiting:
+            return
+    raise ServerError(f"Other writers keep changing {waiting[0]}; let them end and run this again.")
+
+
+def _guard(key: str, stored: bulk.Json | None) -> bulk.Json:
+    if not stored:
+        return {"create": {"_id": key}}
+    return {"index": {"_id": key, "if_seq_no": stored["_seq_no"], "if_primary_term": stored["_primary_term"]}}
