@@ -1,5 +1,6 @@
 """Getting the records out of an index, and rebuilding it with other settings."""
 
+import logging
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
@@ -43,10 +44,11 @@ def export_index(
     path = checked_output(Path(output))
     opened = Index(index, settings=settings)
     client = opened.client
-    of_papers = papers or set(catalogue.parts(client, opened.name)) == {"papers"}
+    parts = catalogue.parts(client, opened.name)
+    of_papers = papers or set(parts) == {"papers"}
     source = PaperStore.open(client, opened.name) if of_papers else Collection.open(client, opened.name)
     # A killed ingest leaves its last records stored but not yet visible.
-    client.indices.refresh(index=[part.index for part in catalogue.parts(client, opened.name).values()])
+    client.indices.refresh(index=[part.index for part in parts.values()])
     total, count = source.size(), 0
 
     def records() -> Iterator[Publication | Paper]:
@@ -59,6 +61,8 @@ def export_index(
 
     with replacing_file(path) as (_, write):
         write(records())
+    if "papers" in parts and not of_papers:
+        logging.getLogger("esbench").warning("The index also holds papers; export them to another file with --papers.")
     return count
 
 
@@ -75,7 +79,7 @@ def reindex(
 ) -> IndexStatus:
     """Rebuild an index in the current format, with whatever is given changed. It stays as it was if this fails.
 
-    Searches go on meanwhile, and writes are refused. Only `model` and `shards` make the vectors again.
+    Searches go on meanwhile, and writes are refused. Only `model`, `shards` and `replicas` make the vectors again.
     """
     opened = Index(index, settings=settings)
     client, old = opened.client, catalogue.parts(opened.client, opened.name)
