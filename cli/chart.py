@@ -39,9 +39,6 @@ def command(
     claim: tuple[int, ...],
     encoding: str | None,
     references: tuple[str, ...],
-    top: int | None,
-    second_search: bool | None,
-    words_only: bool,
     index: str,
     report: Path | None,
     language: Any,
@@ -54,30 +51,14 @@ def command(
     """
     if not (claims or patent):
         raise click.UsageError("Give the claims with --claims FILE, or a number with --patent.")
-    from esbench.charting import chart_claims, chart_search
+    from esbench.charting import chart_named_or_found
     from esbench.index import Index
     from esbench.reports.chart_terminal import print_chart
     from esbench.reports.work_product import write_report
 
     claim_set, target = read_target(claims, patent, encoding)
     named = [Path(each) if Path(each).is_file() else each for each in references]
-    opened, result = Index(index), None
-    options |= {"patent": target, "claim_numbers": claim}
-    if named and not top:
-        chart = chart_claims(
-            claim_set, named, index=opened, second_search=bool(second_search), words_only=words_only, **options
-        )
-    else:
-        result = opened.search(claim_set, top=top or 5, mode="bm25" if words_only else "hybrid", **options)
-        chart = chart_search(
-            result,
-            opened,
-            top=top or 5,
-            references=named,
-            second_search=second_search is not False,
-            words_only=words_only,
-            glossary=options["glossary"],
-        )
+    chart, result = chart_named_or_found(claim_set, named, Index(index), patent=target, claim_numbers=claim, **options)
     if report:
         write_report(report, chart, result, language=language)
         click.echo(f"Wrote {click.format_filename(report)}.", err=True)

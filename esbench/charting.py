@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from esbench.chart.builder import Finder, build_chart
 from esbench.chart.matcher import Matcher
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 Named = str | os.PathLike[str] | Publication | Reference
 
 _READ_PER_SEARCH = 3
+_CHARTED_HITS = 5
 _CHARTED_PAPERS = 2
 _MOST_IN_A_FILE = 50
 
@@ -68,7 +69,7 @@ def chart_search(
     result: SearchResult,
     index: Index,
     *,
-    top: int = 5,
+    top: int = _CHARTED_HITS,
     references: Iterable[Named] = (),
     edits: Iterable[Edit] = (),
     second_search: bool = True,
@@ -83,6 +84,29 @@ def chart_search(
     matcher = _matcher(None if words_only else lambda: _encoder(index, uses_index=True), glossary)
     find = _finder(index, result.dates, result.target, result, words_only, glossary) if second_search else None
     return build_chart(result.claims, result.dates, listed + found, matcher, edits=edits, find=find)
+
+
+def chart_named_or_found(
+    claims: str | ClaimSet | None,
+    references: Sequence[Named],
+    index: Index,
+    *,
+    top: int | None,
+    second_search: bool | None,
+    words_only: bool,
+    glossary: PathLike | None = None,
+    **target: Any,
+) -> tuple[Chart, SearchResult | None]:
+    """The named references alone; or, if none is named or `top` is given, a search's hits too, with that search."""
+    options: dict[str, Any] = {"words_only": words_only, "glossary": glossary}
+    if references and not top:
+        return chart_claims(
+            claims, references, index=index, second_search=bool(second_search), **options, **target
+        ), None
+    top = top or _CHARTED_HITS
+    result = index.search(claims, top=top, mode="bm25" if words_only else "hybrid", glossary=glossary, **target)
+    again = second_search is not False
+    return chart_search(result, index, top=top, references=references, second_search=again, **options), result
 
 
 def _matcher(encoder: "Callable[[], Encoder] | None", glossary: PathLike | None) -> Matcher:

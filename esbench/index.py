@@ -146,9 +146,10 @@ class Index:
         return self._open().lookup(list(numbers))
 
     def status(self) -> IndexStatus:
-        part = catalogue.parts(self.client, self.name).get("papers")
+        parts = catalogue.parts(self.client, self.name)
+        part = parts.get("papers")
         papers = PaperStore(self.client, part).size() if part else 0
-        if part and not self.holds_patents():
+        if part and "publications" not in parts:
             return IndexStatus(
                 self.name, 0, 0, 0, 0, part.meta["analyzer"], None, None, part.meta["format_version"], papers
             )

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path, Query
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from esbench.charting import chart_claims, chart_search
+from esbench.charting import chart_named_or_found
 from esbench.errors import InputError
 from esbench.index import list_indices
 from esbench.patents.claims import parse_claims
@@ -81,7 +81,7 @@ class ChartRequest(_Target):
     model_config = ConfigDict(json_schema_extra={"examples": [{"claims": _CLAIMS, "index": "esbench-demo"}]})
 
     references: Annotated[list[_Name], Field(max_length=50)] = Field([], description="Default: a search's top hits.")
-    top: int = Field(5, ge=1, le=50)
+    top: int | None = Field(None, ge=1, le=50, description="Chart so many hits too. Default: 5 if none is named.")
     second_search: bool | None = Field(None, description="Default: only when a search's hits are charted.")
     words_only: bool = False
 
@@ -105,18 +105,12 @@ def claims(body: ClaimsRequest) -> Json:
 @router.post("/chart")
 def chart(body: ChartRequest, site: TheSite) -> Json:
     """Chart claims against references. `rows` has each feature and reference, and `grounds` the candidates."""
-    index, plain = site.index(body.index), body.words_only
-    if body.references:
-        again = bool(body.second_search)
-        made = chart_claims(
-            body.claims, body.references, index=index, second_search=again, words_only=plain, **body.target()
-        )
-        return made.to_record()
-    result = index.search(body.claims, top=body.top, mode="bm25" if plain else "hybrid", **body.target())
-    record = chart_search(
-        result, index, top=body.top, second_search=body.second_search is not False, words_only=plain
-    ).to_record()
-    return record | {"notes": [*map(str, result.notes), *record["notes"]]}
+    options = body.model_dump(include={"top", "second_search", "words_only"})
+    made, result = chart_named_or_found(
+        body.claims, body.references, site.index(body.index), **options, **body.target()
+    )
+    record = made.to_record()
+    return record | {"notes": [*map(str, result.notes if result else ()), *record["notes"]]}
 
 
 @router.get("/publications/{number:path}")
