@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from figures import ESBENCH, SETS, ZH, process, publish, scratch_index, seconds
+from figures import ESBENCH, SETS, ZH, process, publish, scratch_index, seconds, without_cache
 
 import esbench
 from esbench.embed.encoder import Encoder
@@ -17,6 +17,7 @@ from esbench.ingest.vectors import Embedder, Share
 from esbench.store.collection import Collection
 
 LATENT = 16
+WARMING = 10
 
 
 class GeneratedVectors(Encoder):
@@ -38,6 +39,12 @@ def add_vectors(name):
         pass
 
 
+def latencies(index):
+    cases = pd.read_parquet(SETS["zh decisions"][2]).itertuples()
+    times = [seconds(lambda case=case: index.search(case.claims, before=str(case.apdt))) for case in cases]
+    return "{:.2f} s, {:.2f} s".format(*np.percentile(times[WARMING:], (50, 95)))
+
+
 def measure(copies):
     corpus = pd.concat(map(pd.read_parquet, ZH), ignore_index=True).assign(family_id=None)
     with tempfile.TemporaryDirectory() as folder, scratch_index("scale") as index:
@@ -46,15 +53,17 @@ def measure(copies):
             corpus.assign(publication_number=numbers).to_parquet(Path(folder, f"{copy}.parquet"), row_group_size=10_000)
         text, text_memory = process(ESBENCH, "ingest", folder, "--index", index.name, "--no-vectors")
         vectors, vector_memory = process(sys.executable, __file__, index.name)
-        cases = list(pd.read_parquet(SETS["zh decisions"][2]).head(70).itertuples())
-        times = [seconds(lambda case=case: index.search(case.claims, before=str(case.apdt))) for case in cases][10:]
+        with without_cache() as settings:
+            cold = latencies(esbench.Index(index.name, settings=settings))
+            cached = latencies(esbench.Index(index.name, settings=settings))
         status = index.status()
     assert status.publications == status.embedded == copies * len(corpus)
     return [
         f"{status.publications:,}",
         *(f"{each:,.0f} s, {each / status.publications * 1000:.2f} ms each" for each in (text, vectors)),
-        f"{max(text_memory, vector_memory):,.0f} MB",
-        "{:.2f} s, {:.2f} s".format(*np.percentile(times, (50, 95))),
+        f"{text_memory:,.0f} MB, {vector_memory:,.0f} MB",
+        cold,
+        cached,
     ]
 
 
@@ -62,5 +71,12 @@ if __name__ == "__main__":
     if sys.argv[1:]:
         add_vectors(sys.argv[1])
     else:
-        header = ["Documents", "Text", "Generated vectors", "Client's peak memory", "Hybrid search p50, p95"]
+        header = [
+            "Documents",
+            "Text",
+            "Generated vectors",
+            "Client's peak memory in each",
+            "Hybrid search p50, p95",
+            "Again, cached",
+        ]
         publish("scale", header, [print(row := measure(copies), flush=True) or row for copies in (1, 10)], timed=True)

@@ -1,5 +1,6 @@
 """Ingest, embedding, search and start-up, each as a ratio to a peer in the same run."""
 
+import gc
 import subprocess
 import sys
 import tempfile
@@ -13,7 +14,10 @@ from figures import DATA, ESBENCH, ROOT, SETS, ZH, met, publish, ready, records,
 
 import esbench
 from esbench.embed.model import DEFAULT_MODEL, on_this_machine
+from esbench.patents.law import CriticalDates
 from esbench.patents.passages import passages_of
+from esbench.search import filters
+from esbench.search.retrievers import nearest_passages
 from esbench.store.collection import Collection, Layout
 from esbench.store.connection import Client
 from esbench.store.documents import publication_document
@@ -22,22 +26,32 @@ MODEL = str(on_this_machine(DEFAULT_MODEL))
 DECISIONS = pd.read_parquet(SETS["zh decisions"][2])
 
 
-def row(work, against, ratio, target, *, at_least=False, detail=""):
-    holds = ratio >= target if at_least else ratio <= target
-    return [work, against, f"{ratio:.2f}", f"at {'least' if at_least else 'most'} {target}", met(holds), detail]
+def row(work, against, ratio, target, *, at_least=False, detail="", provided=True):
+    holds = provided and (ratio >= target if at_least else ratio <= target)
+    return [work, against, f"{ratio:.3g}", f"at {'least' if at_least else 'most'} {target}", met(holds), detail]
+
+
+def parallel_bulk_seconds(documents):
+    with scratch_index("peer") as peer:
+        alias = Collection.open_or_create(peer.client, peer.name, Layout()).publications.alias
+        began = time.perf_counter()
+        list(parallel_bulk(peer.client, documents, index=alias, max_chunk_bytes=5 << 20))
+        peer.client.indices.refresh(index=alias)
+        return time.perf_counter() - began
+
+
+def ingest_seconds(path):
+    with scratch_index("ours") as ours:
+        return seconds(lambda: esbench.ingest_files(path, ours.name))
 
 
 def text_ingest():
+    """The best of three turns each, so that neither pays for the server's warming up."""
     for label, path in (("Chinese abstracts", ZH[0]), ("English full text", DATA / "pairs" / "patents.parquet")):
         documents = [{"_id": each.id, "_source": publication_document(each)} for each in records(path)]
-        with scratch_index("peer") as peer, scratch_index("ours") as ours:
-            alias = Collection.open_or_create(peer.client, peer.name, Layout()).publications.alias
-            began = time.perf_counter()
-            list(parallel_bulk(peer.client, documents, index=alias, max_chunk_bytes=5 << 20))
-            peer.client.indices.refresh(index=alias)
-            theirs = time.perf_counter() - began
-            peer.delete()
-            own = seconds(lambda path=path: esbench.ingest_files(path, ours.name))
+        # Otherwise the collector would walk these ready-made documents during every turn.
+        gc.freeze()
+        theirs, own = np.min([(parallel_bulk_seconds(documents), ingest_seconds(path)) for _ in range(3)], axis=0)
         rate = f"{len(documents) / own:,.0f} documents a second"
         yield row(f"Text ingest, {label}", "`parallel_bulk`'s rate", theirs / own, 0.85, at_least=True, detail=rate)
 
@@ -93,14 +107,15 @@ def files_to_vectors():
         "Files to first search", "langchain-elasticsearch, times sooner", theirs / text, 20, at_least=True, detail=peers
     )
     recall = f"Recall@5 {ours['recall@5']:.3f} against {peer['recall@5']:.3f}"
-    yield row("Files to finished vectors", "the same", theirs / (text + vectors), 2, at_least=True, detail=recall)
+    sooner, no_lower = theirs / (text + vectors), ours["recall@5"] >= peer["recall@5"]
+    yield row("Files to finished vectors", "the same", sooner, 2, at_least=True, detail=recall, provided=no_lower)
     yield row(
         "Ingest again, unchanged", "the first ingest", again / (text + vectors), 0.05, detail=f"{embedded[0]} embedded"
     )
 
 
 def warm_search():
-    cases = list(DECISIONS.head(60).itertuples())
+    cases = list(DECISIONS.itertuples())
     for case in cases:
         ready("zh citations").search(case.claims, before=str(case.apdt))
     with without_cache() as settings:
@@ -124,15 +139,19 @@ def start_up():
     def run(*command, repeats):
         return seconds(lambda: subprocess.run(command, check=True, capture_output=True), repeats)
 
-    (claims := Path(tempfile.mkdtemp(), "claims.txt")).write_text(
-        (ROOT / "examples" / "claims-zh.txt").read_text("utf-8") + f"6.一种编号{time.time_ns()}的液冷板。", "utf-8"
-    )
-    ours = run(ESBENCH, "search", "--claims", claims, "--index", "bench-zh", repeats=1)
+    def search():
+        """Of claims that the vector cache has not seen."""
+        claims = (ROOT / "examples" / "claims-zh.txt").read_text("utf-8").replace("液冷板", f"{time.time_ns()}型液冷板")
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "claims.txt").write_text(claims, "utf-8")
+            return run(ESBENCH, "search", "--claims", Path(folder, "claims.txt"), "--index", "bench-zh", repeats=1)
+
+    ours = min(search() for _ in range(3))
     load = f"from sentence_transformers import SentenceTransformer as S; S({MODEL!r}).encode('A valve.')"
     yield row(
         "`esbench search`, a new process",
         "loading sentence-transformers",
-        ours / run(sys.executable, "-c", load, repeats=1),
+        ours / run(sys.executable, "-c", load, repeats=3),
         0.5,
         detail=f"{ours:.1f} s",
     )
@@ -148,10 +167,6 @@ def start_up():
 
 def knn_recall():
     """The product's dense list against exact float cosines, on a set's passages, with each case's date."""
-    from esbench.patents.law import CriticalDates
-    from esbench.search import filters
-    from esbench.search.retrievers import nearest_passages
-
     index, recalls = ready("zh citations"), []
     collection, encoder = Collection.open(index.client, index.name), index.encoder()
     dated = [each for page in collection.pages() for each in page if each.publication_date]
