@@ -26,11 +26,16 @@ def write_guarded(
     alias: str,
     ids: Iterable[str],
     plan: Callable[[dict[str, bulk.Json | None]], Mapping[str, Plan[_Outcome]]],
+    *,
+    expect_new: bool = False,
 ) -> Iterator[tuple[str, list[_Outcome] | str]]:
-    """Each id with its outcomes, or with the cause of its refusal. `plan` is given the source that each id has now."""
+    """Each id with its outcomes, or with the cause of its refusal. `plan` is given the source that each id has now.
+
+    `expect_new` saves the first read. It is safe, since an id that is stored after all is a conflict like any other.
+    """
     waiting = list(ids)
-    for _ in range(_MAX_CONFLICTS):
-        stored = bulk.get(client, alias, waiting)
+    for attempt in range(_MAX_CONFLICTS):
+        stored = {} if expect_new and not attempt else bulk.get(client, alias, waiting)
         plans = plan({key: stored[key]["_source"] if key in stored else None for key in waiting})
         actions = {key: (_guard(key, stored.get(key)), each.document) for key, each in plans.items() if each.document}
         faults = dict(zip(actions, bulk.write(client, alias, list(actions.values())), strict=True))

@@ -54,12 +54,13 @@ def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
         yield batch
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Writer:
     """`run` marks what a replacing run wrote, so that its later records of that publication merge with the first."""
 
     collection: Collection
     run: str | None
+    _last_were_new: bool = False
 
     def write(self, items: list[Item]) -> list[Outcome]:
         outcomes: list[Outcome] = [item for item in items if not isinstance(item, Found)]
@@ -69,11 +70,13 @@ class _Writer:
                 records[item.publication.id].append(item)
 
         def plan(sources: dict[str, bulk.Json | None]) -> dict[str, Plan[Stored]]:
+            self._last_were_new = not any(sources.values())
             plans = {key: self._plan(records[key], source) for key, source in sources.items()}
             self._unmark([key for key, source in sources.items() if _outdates(source, plans[key].document)])
             return plans
 
-        for key, result in write_guarded(self.collection.client, self.collection.publications.alias, records, plan):
+        client, alias = self.collection.client, self.collection.publications.alias
+        for key, result in write_guarded(client, alias, records, plan, expect_new=self._last_were_new):
             if isinstance(result, str):
                 outcomes += [Rejected(one.file, one.place, result, one.publication.to_record()) for one in records[key]]
             else:

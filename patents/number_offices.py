@@ -32,7 +32,7 @@ def series(country: str, serial: str, kind: str) -> str:
 
 
 def _unpadded(serial: str, kind: str = "", spelled: str = "") -> str:
-    return re.sub(r"^([A-Z]*)0+(?=\d)", r"\1", serial)
+    return serial if serial[:1] in "123456789" else re.sub(r"^([A-Z]*)0+(?=\d)", r"\1", serial)
 
 
 def _with_year(year: str, count: str, width: int) -> str:

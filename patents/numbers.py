@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 from esbench.errors import InputError
 from esbench.patents.number_offices import canonical_serial, series
@@ -10,6 +11,7 @@ from esbench.patents.number_offices import canonical_serial, series
 _LONGEST = 100
 _PLAIN_CHARACTERS = str.maketrans("‐‑‒–—−ー", "-------", "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
 _SEPARATORS = re.compile(r"[\s,./_()\[\]\-]+")
+_IDLE_SEPARATORS = re.compile(r"[\s,_()\-]+")
 _NUMBER = re.compile(r"([A-Z]{2})([A-Z]{0,4}\d[A-Z\d]{0,20}?)([A-Z]\d?)?", re.ASCII)
 _MARKED_APPLICATION = re.compile(r"APP:([A-Z]{2})([A-Z\d]+)", re.ASCII)
 _APPLICATIONS = [
@@ -69,13 +71,15 @@ def compact(text: str) -> str:
     return _SEPARATORS.sub("", _plain(text))
 
 
+# A reader parses a number to check it, and its record does so again.
+@lru_cache(256)
 def parse_number(text: str) -> PatentNumber:
     """Read a publication number, or an application number whose spelling shows that it is one."""
     spelled = _without_words(_plain(text)) if len(text.strip()) <= _LONGEST else ""
     if marked := _MARKED_APPLICATION.fullmatch(spelled):
         return PatentNumber(marked[1], marked[2], is_application=True)
     # A full stop before a check digit and a slash after a series code are all that mark some as applications.
-    bare = re.sub(r"[\s,_()\-]+", "", spelled)
+    bare = _IDLE_SEPARATORS.sub("", spelled)
     for pattern, country in _APPLICATIONS:
         if application := pattern.fullmatch(bare):
             return PatentNumber(country, _SEPARATORS.sub("", application[1]), is_application=True)

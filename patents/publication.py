@@ -84,8 +84,13 @@ class Publication:
 
     def to_record(self) -> dict[str, Any]:
         """Plain JSON values: ISO dates, lists, and null for what is unknown."""
-        record = {name: _plain(getattr(self, name)) for name in _FIELDS}
-        return record | {"identified_by": self.identified_by}
+        record = {name: getattr(self, name) or None for name in _FIELDS}
+        for name in DATE_FIELDS:
+            record[name] = record[name] and record[name].isoformat()
+        for name in (*LIST_FIELDS, "conflicting_dates"):
+            record[name] = list(record[name] or ())
+        record["identified_by"] = self.identified_by
+        return record
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> Self:
@@ -100,9 +105,3 @@ class Publication:
 
 
 _FIELDS = tuple(field.name for field in fields(Publication))
-
-
-def _plain(value: object) -> object:
-    if isinstance(value, date):
-        return value.isoformat()
-    return list(value) if isinstance(value, tuple) else value or None

@@ -12,6 +12,7 @@ Script = Literal["chinese", "japanese", "korean", "latin"]
 _HAN = re.compile(r"[\u3400-\u9fff\uf900-\ufaff]+")
 _KANA = re.compile(r"[\u3041-\u3096\u30a1-\u30fa]+")
 _HANGUL = re.compile(r"[\uac00-\ud7af]+")
+_SYLLABLE = re.compile(r"[\u3041-\u30fa\uac00-\ud7af]")
 _CJK = re.compile(r"[\u3041-\u30fa\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]+")
 _WORD = re.compile(r"[^\W\d_\u3041-\u30fa\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]{2,}")
 _SIGN = r"\d{1,4}(?:[a-zA-Z]|[-.]\d{1,2})?['′]{0,2}"
@@ -32,12 +33,14 @@ def fold(text: str) -> str:
     That is: full-width forms, traditional characters, spaces between Chinese characters, paragraph numbers and
     bracketed reference numerals. Queries and documents are folded alike; what is stored and quoted never is.
     """
-    lines = [line if line.isascii() else _nfkc(line) for line in text.split("\n")]
-    *before, last = _NUMERALS.split(_PARAGRAPH_NUMBER.sub("\n", "\n".join(["", *lines]))[1:])
-    text = "".join([*(piece.removesuffix(" ") for piece in before), last])
-    rare = _beyond_ascii(text)
-    if _HAN.search(rare) and not (_KANA.search(rare) and script_of(text) == "japanese"):
-        text = simplified(_SPACE_IN_HAN.sub("", text))
+    text = "\n".join([line if line.isascii() else _nfkc(line) for line in f"\n{text}".split("\n")])
+    text = _PARAGRAPH_NUMBER.sub("\n", text)[1:]
+    *before, last = _NUMERALS.split(text)
+    if before:
+        text = "".join([*(piece.removesuffix(" ") for piece in before), last])
+    rest = _worth_reading(text)
+    if _HAN.search(rest) and not (_KANA.search(rest) and script_of(text) == "japanese"):
+        text = simplified(_SPACE_IN_HAN.sub("", text) if " " in text else text)
     return text
 
 
@@ -52,8 +55,9 @@ def script_of(text: str) -> Script:
     sample = text[:_SAMPLE]
     if sample.isascii():
         return "latin"
-    rare = _beyond_ascii(sample)
-    han, kana, hangul = (_length(pattern, rare) for pattern in (_HAN, _KANA, _HANGUL))
+    rest = _worth_reading(sample)
+    han = _length(_HAN, rest)
+    kana, hangul = (_length(_KANA, rest), _length(_HANGUL, rest)) if _SYLLABLE.search(rest) else (0, 0)
     if _has_words(sample, han + kana + hangul, at_least=han + kana + hangul):
         return "latin"
     if hangul > han:
@@ -62,32 +66,34 @@ def script_of(text: str) -> Script:
 
 
 def has_cjk(text: str) -> bool:
-    return _CJK.search(_beyond_ascii(text)) is not None
+    return _CJK.search(_worth_reading(text)) is not None
 
 
 def is_alphabetic(text: str) -> bool:
     """Whether a fair share of the text's words are written in an alphabet, counting two CJK characters as a word."""
-    cjk = _length(_CJK, _beyond_ascii(text))
-    return not cjk or _has_words(text, cjk, at_least=cjk / 2 * _ALPHABETIC / (1 - _ALPHABETIC))
+    cjk = _length(_CJK, _worth_reading(text))
+    return _has_words(text, cjk, at_least=cjk / 2 * _ALPHABETIC / (1 - _ALPHABETIC))
 
 
 def _has_words(text: str, cjk: int, at_least: float) -> bool:
     """A word takes two characters, so most Chinese texts have no room for that many, and need no count."""
+    if not at_least:
+        return True
     return (len(text) - cjk) / 2 >= at_least and len(_WORD.findall(text)) >= at_least
 
 
 def _nfkc(text: str) -> str:
     """In two steps, since Python then skips its slow search for characters to compose where there are none."""
-    return (
-        text
-        if unicodedata.is_normalized("NFKC", text)
-        else unicodedata.normalize("NFC", unicodedata.normalize("NFKD", text))
-    )
+    if unicodedata.is_normalized("NFKC", text):
+        return text
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFKD", text))
 
 
-def _beyond_ascii(text: str) -> str:
-    """The other characters alone. A pattern then has little of an English description to read."""
-    return text.encode(errors="ignore").translate(None, _ASCII).decode()
+def _worth_reading(text: str) -> str:
+    """A text that holds all the same characters beyond ASCII. Of an English description, little else is left."""
+    if text.isascii():
+        return ""
+    return text.encode(errors="ignore").translate(None, _ASCII).decode() if text[:20].isascii() else text
 
 
 def _length(pattern: re.Pattern[str], text: str) -> int:

@@ -24,15 +24,16 @@ def write(client: Client, index: str, actions: Sequence[Action], *, alias: bool 
 
     Any other failure is raised. With `alias`, a deleted index is not silently made again without its mapping.
     """
-    lines = [b"\n".join(map(_json, filter(None, action))) + b"\n" for action in actions]
+    lines = [(_line(action), _line(document) if document else b"") for action, document in actions]
+    sizes = [len(action) + len(document) for action, document in lines]
     faults: list[RefusedError | None] = [None] * len(actions)
     waiting = list(range(len(actions)))
     for pause in (0, *BACK_OFF):
         time.sleep(pause)
-        for chunk in _chunks(waiting, lines):
+        for chunk in _chunks(waiting, sizes):
             response = client.bulk(
                 index=index,
-                operations=b"".join(lines[position] for position in chunk),  # type: ignore[arg-type]
+                operations=b"".join([line for position in chunk for line in lines[position]]),  # type: ignore[arg-type]
                 require_alias=alias,
                 filter_path="items.*.status,items.*.error",
             )
@@ -99,18 +100,18 @@ def refresh(client: Client, index: str) -> None:
     client.indices.refresh(index=index)
 
 
-def _json(value: Json) -> bytes:
-    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
+def _line(value: Json) -> bytes:
+    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
 
 
-def _chunks(positions: list[int], lines: list[bytes]) -> Iterator[list[int]]:
+def _chunks(positions: list[int], sizes: list[int]) -> Iterator[list[int]]:
     chunk: list[int] = []
     size = 0
     for position in positions:
-        if chunk and size + len(lines[position]) > _MAX_REQUEST_BYTES:
+        if chunk and size + sizes[position] > _MAX_REQUEST_BYTES:
             yield chunk
             chunk, size = [], 0
         chunk.append(position)
-        size += len(lines[position])
+        size += sizes[position]
     if chunk:
         yield chunk

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 import elasticsearch
 from elastic_transport import ApiResponse
-from elasticsearch.serializer import OrjsonSerializer
+from elasticsearch.serializer import CompatibilityModeNdjsonSerializer, OrjsonSerializer
 
 from esbench.errors import InputError, ServerError
 from esbench.settings import Settings
@@ -84,6 +84,13 @@ class Client(elasticsearch.Elasticsearch):
         raise ServerError(f"The server at {nodes} {problem}.")
 
 
+class _Lines(CompatibilityModeNdjsonSerializer):
+    """Sends a bulk that is bytes already without copying it twice."""
+
+    def dumps(self, data: Any) -> bytes:
+        return data if isinstance(data, bytes) else super().dumps(data)
+
+
 def connect(settings: Settings) -> Client:
     """A client for `settings.url` (several nodes with commas between), or for the local node, started if need be."""
     if settings.url:
@@ -96,7 +103,7 @@ def connect(settings: Settings) -> Client:
     try:
         return Client(
             hosts,
-            serializer=OrjsonSerializer(),
+            serializers={each.mimetype: each() for each in (OrjsonSerializer, _Lines)},
             request_timeout=TIMEOUT_SECONDS,
             max_retries=len(hosts) + 1,
             retry_on_timeout=True,

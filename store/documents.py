@@ -38,8 +38,8 @@ def stored_keys(publication: Publication) -> set[str]:
 
 def searched_fields(texts: list[str]) -> dict[str, list[str]]:
     """Folded texts under the fields that analyse their language. A bilingual text goes to both kinds."""
-    english = [text for text in texts if is_alphabetic(text)]
     cjk = [text for text in texts if has_cjk(text)]
+    english = [text for text in texts if text not in cjk or is_alphabetic(text)]
     return ({"english": english} if english else {}) | (dict.fromkeys(CJK_FIELDS, cjk) if cjk else {})
 
 
@@ -49,7 +49,7 @@ def filter_fields(publication: Publication) -> Json:
     fields = {
         "id": publication.id,
         "country": publication.country,
-        "script": script_of(" ".join(text[:1000] for text in texts)),
+        "script": script_of(" ".join([text[:1000] for text in texts])),
         "classes": sorted({*publication.ipc, *publication.cpc}),
         "published": publication.publication_date,
         "filed": publication.filing_date,

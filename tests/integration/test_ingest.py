@@ -131,3 +131,11 @@ def test_an_index_from_a_later_release_is_refused(index, store):
     index.client.indices.put_mapping(index=f"esbench.{index.name}.publications", meta={"format_version": 99})
     with pytest.raises(esbench.StoreError, match="upgrade esbench"):
         index.status()
+
+
+def test_a_stored_record_merges_even_after_thousands_of_new_ones(index, store):
+    store(PUMP | {"abstract": "一种完整的摘要"})
+    new = [PUMP | {"publication_number": f"CN1991{n:05}A"} for n in range(2500)]
+    assert counts(store(*new, PUMP | {"ipc": ["F04C2/00"]})) == (2500, 1, 0, 0)
+    record = index.publication("CN199000101A")
+    assert (record.abstract, record.ipc) == ("一种完整的摘要", ("F04C2/00",))
