@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 
 from esbench.embed import onnx_runtime
 from esbench.embed.cache import VectorCache, Vectors
-from esbench.embed.model import Model, locate
+from esbench.embed.model import Model, source_of
 from esbench.patents.passages import split_text
 from esbench.patents.text import fold
 
@@ -32,6 +32,7 @@ class Encoder:
 
     def __init__(self, model: Model, home: Path, *, bulk: bool = False) -> None:
         self.model = model
+        self._home = home
         self._folder = model.folder(home)
         self._bulk = bulk
         self._cache = VectorCache(home / "cache" / "vectors-1.sqlite")
@@ -87,6 +88,6 @@ class Encoder:
             from esbench.embed import torch_runtime
 
             if (device := torch_runtime.accelerator()) or not converted:
-                source, device = locate(self.model.name, self.model.revision)[0], device or "cpu"
+                source, device = source_of(self.model, self._home), device or "cpu"
                 return torch_runtime.TorchRuntime(source, device, torch_runtime.fastest_precision(device))
         return onnx_runtime.OnnxRuntime(self._folder, self._tokenizer, self.model.max_tokens)

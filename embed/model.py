@@ -87,6 +87,19 @@ def locate(name: str, revision: str | None) -> tuple[Path, str | None]:
     )
 
 
+def source_of(model: Model, home: Path) -> Path:
+    """The files of a prepared model: where it was prepared from, or under its own name, if they are unchanged."""
+    prepared = Model(**json.loads((model.folder(home) / "model.json").read_text()))
+    for each in dict.fromkeys([prepared, model]):
+        with suppress(SetupError):
+            if _fingerprint(source := locate(each.name, each.revision)[0]) == model.fingerprint:
+                return source
+    raise SetupError(
+        f"The model {model.name} has changed or gone since it made this index's vectors; name a copy of it with "
+        "--model, or change to another with `esbench reindex --model NAME`."
+    )
+
+
 def on_this_machine(name: str) -> Path | None:
     """The folder of a model that needs no download."""
     from huggingface_hub import try_to_load_from_cache

@@ -9,7 +9,7 @@ import torch
 import esbench
 from esbench.embed import torch_runtime
 from esbench.embed.encoder import Encoder
-from esbench.embed.model import DEFAULT_MODEL, locate, prepare
+from esbench.embed.model import DEFAULT_MODEL, locate, prepare, source_of
 
 TEXTS = ["A gear pump with two helical rotors.", "一种带有凸台的液冷板，其流道呈蛇形。" * 12]
 PROMPTS = {"query": "query: ", "document": "passage: "}
@@ -40,16 +40,21 @@ def test_the_default_model_in_int8_agrees_with_float32(home, examples):
 
 
 @pytest.mark.once
-def test_a_models_prompts_are_used_and_other_prompts_make_another_model(small, index, store):
+def test_a_change_to_a_model_with_prompts_and_then_to_its_prompts(small, index, store):
     store({"publication_number": "US99000101B2", "title": "Gear pump"})
     set_prompts(small, PROMPTS)
-    index.embed(model=str(small))
+    index.embed()
+    status = esbench.reindex(index.name, model=str(small))
+    assert (status.model, status.embedded) == (str(small), 1)
     encoder, original = index.encoder(), torch_runtime.load(small, "cpu")
     for ours, name in ((encoder.encode_queries, "query"), (encoder.encode_documents, "document")):
         assert least_cosine(ours(TEXTS[:1]), original.encode(TEXTS[:1], prompt_name=name)) >= 0.99
     assert least_cosine(encoder.encode_queries(TEXTS[:1]), encoder.encode_documents(TEXTS[:1])) < 0.99
     assert index.search("a pump with gears", mode="dense").hits
+    assert source_of(encoder.model, index.settings.home) == small
     set_prompts(small, {})
+    with pytest.raises(esbench.SetupError, match="has changed"):
+        source_of(encoder.model, index.settings.home)
     with pytest.raises(esbench.StoreError, match="other weights or settings"):
         index.embed(model=f"{small}/")
 
