@@ -35,16 +35,15 @@ DEPTH, UNITS, RERANKED = 200, 8, 10
 def bm25(scope, found):
     if not found:
         return []
-    body = {"query": terms.query(terms.chosen(found), scope.publications), "size": DEPTH, **bulk.values("id")}
-    hits = bulk.search(scope.collection.client, scope.collection.publications.alias, body)["hits"]["hits"]
-    return [hit["fields"]["id"][0] for hit in hits]
+    query = terms.query(terms.chosen(found), scope.publications)
+    return bulk.ranked(scope.collection.client, scope.collection.publications.alias, query, DEPTH)
 
 
 def by_unit(scope, texts):
     """One query for each of the longest claims or features, fused."""
-    client, alias = scope.collection.client, scope.collection.publications.alias
+    client, part = scope.collection.client, scope.collection.publications
     longest = sorted(dict.fromkeys(texts), key=len, reverse=True)[:UNITS]
-    found = ([term for term in terms.analyse(client, alias, [(text, 1)]) if term.idf] for text in longest)
+    found = ([term for term in terms.analyse(client, part, [(text, 1)]) if term.idf] for text in longest)
     return [key for key, _ in fuse([RankedList(str(at), 1, bm25(scope, each)) for at, each in enumerate(found)], 20)]
 
 
@@ -59,7 +58,7 @@ def scope_of(collection, encoder, query):
 def retrieved(collection, encoder, query):
     scope = scope_of(collection, encoder, query)
     lists = {one.name: replace(retrieve(one, scope), places={}, query="") for one in RANKING.retrievers}
-    found = terms.analyse(collection.client, collection.publications.alias, scope.query.texts)
+    found = terms.analyse(collection.client, collection.publications, scope.query.texts)
     more = {
         f"no {field}": bm25(scope, [term for term in found if term.field != field])
         for field in ("words", "bigrams")

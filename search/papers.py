@@ -31,10 +31,10 @@ def search_papers(store: PaperStore, request: Request) -> tuple[tuple[PaperHit, 
     is_latin = query.script == "latin"
     in_chinese = {"exists": {"field": "words"}}
     other = in_chinese if is_latin else none_of([in_chinese])
-    client, alias = store.client, store.part.alias
-    asked = [("bm25", 1.0, terms.analyse(client, alias, query.texts), admitted)]
+    client, part = store.client, store.part
+    asked = [("bm25", 1.0, terms.analyse(client, part, query.texts), admitted)]
     if store.size(other):
-        translated = terms.translated(client, alias, query.texts, Translator(request.glossary), to_chinese=is_latin)
+        translated = terms.translated(client, part, query.texts, Translator(request.glossary), to_chinese=is_latin)
         asked.append(("translated", _TRANSLATED_WEIGHT, translated, [*admitted, other]))
     lists = []
     for name, weight, found, clauses in asked:

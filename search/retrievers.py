@@ -61,32 +61,36 @@ def nearest_passages(
 ) -> dict[str, tuple[str, float]]:
     """The nearest `depth` publications, each with its best passage's place and distance.
 
-    One long patent can fill a list of passages, so k rises until there are enough publications.
+    One long patent can fill a list of passages, so k rises until there are enough publications. At the server's
+    limit for k, the search goes on without those already found.
     """
     assert collection.passages
     k = min(depth * (1 if one_each else 3), _MAX_K)
+    found: dict[str, tuple[str, float]] = {}
+    rest: list[Json] = []
     while True:
         knn = {"field": "vector", "query_vector": vector.tolist(), "k": k, "num_candidates": max(k, _CANDIDATES)}
-        body = {"knn": knn | _RESCORED | {"filter": all_of(clauses)}, "size": k, **bulk.values("id", "place")}
+        body = {"knn": knn | _RESCORED | {"filter": all_of(clauses + rest)}, "size": k, **bulk.values("id", "place")}
         # Not the alias: after a reindex it may name the vectors of another model.
         hits = bulk.search(collection.client, collection.passages.index, body)["hits"]["hits"]
-        found: dict[str, tuple[str, float]] = {}
         for hit in hits:
             found.setdefault(hit["fields"]["id"][0], (hit["fields"]["place"][0], 1 - hit["_score"]))
-        if len(found) >= depth or len(hits) < k or k == _MAX_K:
+        if len(found) >= depth or len(hits) < k:
             return dict(islice(found.items(), depth))
+        if k == _MAX_K:
+            rest = [none_of([{"terms": {"id": list(found)}}])]
         k = min(k * 4, _MAX_K)
 
 
 def _bm25(retriever: Retriever, scope: Scope, other: list[Json]) -> RankedList:
-    client, index, texts = scope.collection.client, scope.collection.publications.alias, scope.query.texts
+    client, part, texts = scope.collection.client, scope.collection.publications, scope.query.texts
     if other:
-        found = terms.translated(client, index, texts, scope.translator, to_chinese=scope.query.script == "latin")
+        found = terms.translated(client, part, texts, scope.translator, to_chinese=scope.query.script == "latin")
     else:
-        found = terms.analyse(client, index, texts)
+        found = terms.analyse(client, part, texts)
     if not (chosen := terms.chosen(found)):
         return RankedList(retriever.name, retriever.weight, ())
-    ids = bulk.ranked(client, index, terms.query(chosen, scope.publications + other), scope.depth)
+    ids = bulk.ranked(client, part.index, terms.query(chosen, scope.publications + other), scope.depth)
     weights = {term.text: term.weight * term.idf for term in chosen if term.idf}
     return RankedList(retriever.name, retriever.weight, ids, terms=weights, query=terms.describe(chosen))
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -12,6 +12,7 @@ import Stemmer
 from esbench.errors import ServerError
 from esbench.search.translation import Translator
 from esbench.store.bulk import Json
+from esbench.store.catalogue import Part, routings
 from esbench.store.connection import Client
 from esbench.store.documents import searched_fields
 
@@ -45,7 +46,7 @@ _ENGLISH_PAPERS = _Rule(2, 0.5, 300)
 
 @dataclass(frozen=True)
 class Term:
-    """`count` is the weighted count in the query. `documents` of the shard asked hold it; with none, `idf` is 0."""
+    """`count` is the weighted count in the query. `documents` hold it; with none, `idf` is 0."""
 
     field: str
     text: str
@@ -65,10 +66,11 @@ class Term:
         return repeats * math.pow(self.idf / _USUAL_IDF or 1, rule.rarity)
 
 
-def analyse(client: Client, index: str, texts: Texts) -> list[Term]:
+def analyse(client: Client, part: Part, texts: Texts) -> list[Term]:
     """The terms of folded texts.
 
     Term vectors give terms and their statistics in one request, and unlike `_analyze` take text of any length.
+    The statistics are one shard's, so each shard is asked.
     """
     by_weight: dict[float, list[str]] = defaultdict(list)
     for text, weight in texts:
@@ -76,22 +78,33 @@ def analyse(client: Client, index: str, texts: Texts) -> list[Term]:
             by_weight[weight].append(text)
     if not by_weight or not (fields := fields_for(texts)):
         return []
-    options = {"term_statistics": True, "positions": False, "offsets": False, "payloads": False, "routing": "esbench"}
-    documents = [{"doc": dict.fromkeys(fields, "\n".join(group)), **options} for group in by_weight.values()]
-    response = client.mtermvectors(index=index, docs=documents, preference="esbench")
-    counts: dict[tuple[str, str], float] = defaultdict(float)
-    statistics = {}
-    for weight, document in zip(by_weight, response["docs"], strict=True):
-        if "error" in document:
-            raise ServerError("Part of the index did not answer, so documents could be missed; check the server.")
+    options = {"term_statistics": True, "positions": False, "offsets": False, "payloads": False}
+    shards = routings(client, part)
+    documents = [
+        {"doc": dict.fromkeys(fields, "\n".join(group)), "routing": routing, **options}
+        for group in by_weight.values()
+        for routing in shards
+    ]
+    answers = client.mtermvectors(index=part.index, docs=documents, preference="esbench")["docs"]
+    if any("error" in answer for answer in answers):
+        raise ServerError("Part of the index did not answer, so documents could be missed; check the server.")
+    terms: dict[tuple[str, str], Term] = {}
+    for position, weight in enumerate(by_weight):
+        vectors = [answer["term_vectors"] for answer in answers[position * len(shards) : (position + 1) * len(shards)]]
         for field in fields:
-            vector = document["term_vectors"].get(field, {"terms": {}})
-            size = vector.get("field_statistics", {}).get("doc_count", 0)
-            for text, term in vector["terms"].items():
-                counts[field, text] += weight * term["term_freq"]
-                seen = term.get("doc_freq", 0)
-                statistics[field, text] = seen, math.log(1 + (size - seen + 0.5) / (seen + 0.5)) if seen else 0
-    return [Term(*key, count, *statistics[key]) for key, count in counts.items()]
+            for term in _terms(field, [each[field] for each in vectors if field in each], weight):
+                known = terms.get(key := (field, term.text))
+                terms[key] = replace(term, count=term.count + known.count) if known else term
+    return list(terms.values())
+
+
+def _terms(field: str, shards: list[Json], weight: float) -> Iterator[Term]:
+    """From the term vector that each shard gave for one text."""
+    size = sum(shard.get("field_statistics", {}).get("doc_count", 0) for shard in shards)
+    for text, term in shards[0]["terms"].items() if shards else ():
+        seen = sum(shard["terms"][text].get("doc_freq", 0) for shard in shards)
+        idf = math.log(1 + (size - seen + 0.5) / (seen + 0.5)) if seen else 0
+        yield Term(field, text, weight * term["term_freq"], seen, idf)
 
 
 def fields_for(texts: Texts) -> list[str]:
@@ -100,12 +113,12 @@ def fields_for(texts: Texts) -> list[str]:
     return [field for field in searched_fields([whole]) if field != "characters" or len(whole) == 1]
 
 
-def translated(client: Client, index: str, texts: Texts, translator: Translator, *, to_chinese: bool) -> list[Term]:
+def translated(client: Client, part: Part, texts: Texts, translator: Translator, *, to_chinese: bool) -> list[Term]:
     """The terms of the texts in the other language. A dictionary's rare senses get little, as the index lacks them."""
     translate = translator.to_chinese if to_chinese else translator.to_english
     renderings = [(rendering.targets, weight) for text, weight in texts for rendering in translate(text)]
     targets = dict.fromkeys(target for each, _ in renderings for target in each)
-    known = {(term.field, term.text): term for term in analyse(client, index, [(target, 1) for target in targets])}
+    known = {(term.field, term.text): term for term in analyse(client, part, [(target, 1) for target in targets])}
     stemmer = Stemmer.Stemmer("porter")
     keys = {target: [key for key in _keys(target, stemmer, to_chinese) if key in known] for target in targets}
     counts: dict[tuple[str, str], float] = defaultdict(float)
@@ -118,7 +131,7 @@ def translated(client: Client, index: str, texts: Texts, translator: Translator,
 
 
 def chosen(terms: Iterable[Term]) -> list[Term]:
-    """Each field's most telling terms, and as many unseen ones as fit, since another shard may hold them."""
+    """Each field's most telling terms, and as many unseen ones as fit, so that the log shows them."""
     seen, unseen = [], []
     taken: dict[str, int] = defaultdict(int)
     for term in sorted(terms, key=lambda term: (-term.weight * term.idf, -term.weight, term.field, term.text)):

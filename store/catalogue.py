@@ -12,6 +12,8 @@ Kind = Literal["publications", "passages", "papers"]
 FORMAT_VERSION = 1
 _NAME = re.compile(r"[^\W_][\w-]{0,59}")
 _PART = re.compile(r"esbench\.([^.]+)\.(publications|passages|papers)\.(\d+)")
+# Where a value leads depends only on the number of shards.
+_ROUTINGS = {1: ["0"]}
 
 
 @dataclass(frozen=True)
@@ -90,12 +92,25 @@ def create(
             raise
 
 
-def generations(client: Client, name: str) -> list[str]:
-    """Every index behind the name, with any that an interrupted reindex left."""
-    return sorted(filter(_PART.fullmatch, client.indices.get_alias(index=f"esbench.{name}.*")))
+def generations(client: Client, name: str) -> dict[str, bool]:
+    """Every index behind the name, and whether it is in use: an interrupted reindex leaves some that are not."""
+    found = client.indices.get_alias(index=f"esbench.{name}.*")
+    return {index: index.rpartition(".")[0] in found[index]["aliases"] for index in found if _PART.fullmatch(index)}
+
+
+def routings(client: Client, part: Part) -> list[str]:
+    """A routing value for each shard of a part that holds text."""
+    if (shards := part.meta["shards"]) not in _ROUTINGS:
+        found: dict[int, str] = {}
+        for value in map(str, range(50 * shards)):
+            found.setdefault(client.search_shards(index=part.index, routing=value)["shards"][0][0]["shard"], value)
+            if len(found) == shards:
+                break
+        _ROUTINGS[shards] = list(found.values())
+    return _ROUTINGS[shards]
 
 
 def delete(client: Client, name: str) -> None:
     if not (indices := generations(client, name)):
         raise unknown(client, name)
-    client.indices.delete(index=indices)
+    client.indices.delete(index=list(indices))

@@ -43,10 +43,11 @@ def replacing(client: Client, current: Sequence[Part], new: Sequence[Part]) -> I
 
 def tidy(client: Client, name: str) -> None:
     """Allow writes again, and delete what no alias names: replaced parts, and those of a reindex that was killed."""
-    if not (used := [part.index for part in catalogue.parts(client, name).values()]):
+    if not catalogue.parts(client, name):
         raise catalogue.unknown(client, name)
-    client.indices.put_settings(index=used, settings={"index.blocks.write": None})
-    if unused := [index for index in catalogue.generations(client, name) if index not in used]:
+    # The server takes changes in turn, so after this one no move of the aliases is still on its way.
+    client.indices.put_settings(index=f"esbench.{name}.*", settings={"index.blocks.write": None})
+    if unused := [index for index, is_used in catalogue.generations(client, name).items() if not is_used]:
         client.indices.delete(index=unused, ignore_unavailable=True)
 
 

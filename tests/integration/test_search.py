@@ -7,6 +7,7 @@ import pytest
 
 import esbench
 from esbench import Filters
+from esbench.search import retrievers
 
 DATES = {"before": "2021-06-15", "priority": "2020-12-01"}
 
@@ -161,3 +162,20 @@ def test_other_words_deep_in_a_description_are_found_by_their_vector(index, stor
     store({"publication_number": "US99000101B2", "title": "Welded frame", "description": deep}, *others)
     index.embed()
     assert "US99000101B2" in labels(index.search("unmanned aircraft for maritime rescue", mode="dense", top=2))
+
+
+def test_the_number_of_shards_changes_no_ranking(index, other_index, examples, plate, bottle):
+    for each, shards in ((index, 1), (other_index, 4)):
+        esbench.ingest_files(examples / "patents.jsonl", each.name, shards=shards)
+    for claims in (plate, bottle):
+        one, four = (each.search(claims, mode="bm25") for each in (index, other_index))
+        assert (four.log.lists, four.numbers()) == (one.log.lists, one.numbers())
+
+
+def test_long_patents_that_fill_the_largest_list_of_passages_hide_no_other(index, store, monkeypatch):
+    long = {"publication_number": "CN199000101A", "description": "叶轮绕轴转动并且压缩气体。" * 200}
+    store(long, {"publication_number": "US99000101B2", "title": "Valve"})
+    index.embed()
+    monkeypatch.setattr(retrievers, "_MAX_K", 3)
+    result = index.search("叶轮绕轴转动并且压缩气体。", mode="dense")
+    assert [hit.ranks["dense"] for hit in result.hits if hit.publication.country == "US"] == [2]
