@@ -35,7 +35,7 @@ def add_vectors(name):
     model = prepare(DEFAULT_MODEL, index.settings.home)
     parts = Collection.open(index.client, name).with_passages(asdict(model))
     encoder = GeneratedVectors(model, index.settings.home)
-    for _ in Embedder(index.client, parts.publications.alias, parts.passages.alias, encoder, 1).run(Share()):
+    for _ in Embedder(index.client, parts.publications.alias, parts.passages, encoder, 1).run(Share()):
         pass
 
 

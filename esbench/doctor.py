@@ -1,7 +1,7 @@
 """Checks of the machine, the server and the model. They download nothing and start nothing."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -73,19 +73,32 @@ def _server(settings: Settings) -> Iterator[Check]:
         return
     try:
         client = connect(settings)
-        version = client.info()["version"]["number"]
-        health = client.cluster.health(index="esbench.*")
-        detail = f"Elasticsearch {version}, {health['number_of_nodes']} node(s), health {health['status']}"
-        if tuple(map(int, version.split(".")[:2])) < _OLDEST_SERVER:
-            yield Check("server", "failed", f"{detail}; upgrade it to 8.19 or later.")
-        elif health["status"] == "red":
-            yield Check("server", "failed", f"{detail}; a shard is missing, so start the nodes that are down.")
-        else:
-            yield Check("server", "ok", f"{detail}.")
-        yield _plugins(client)
-        yield from _indices(client)
+        names = catalogue.names(client)
+        yield _if_allowed("server", _health, client)
+        yield _if_allowed("plugins", _plugins, client)
+        yield from _indices(client, names)
     except EsbenchError as error:
         yield Check("server", "failed", str(error))
+
+
+def _if_allowed(name: str, check: Callable[[Client], Check], client: Client) -> Check:
+    try:
+        return check(client)
+    except RefusedError as error:
+        if error.status != 403:
+            raise
+        return Check(name, "warning", "Not checked: that takes rights on the cluster, which esbench does not need.")
+
+
+def _health(client: Client) -> Check:
+    version = client.info()["version"]["number"]
+    health = client.cluster.health(index="esbench.*")
+    detail = f"Elasticsearch {version}, {health['number_of_nodes']} node(s), health {health['status']}"
+    if tuple(map(int, version.split(".")[:2])) < _OLDEST_SERVER:
+        return Check("server", "failed", f"{detail}; upgrade it to 8.19 or later.")
+    if health["status"] == "red":
+        return Check("server", "failed", f"{detail}; a shard is missing, so start the nodes that are down.")
+    return Check("server", "ok", f"{detail}.")
 
 
 def _plugins(client: Client) -> Check:
@@ -102,9 +115,9 @@ def _plugins(client: Client) -> Check:
     return Check("plugins", "ok", "The IK and smartcn analyzers answer.")
 
 
-def _indices(client: Client) -> Iterator[Check]:
-    for name in catalogue.names(client):
-        if len(catalogue.generations(client, name)) > len(catalogue.parts(client, name)):
+def _indices(client: Client, names: list[str]) -> Iterator[Check]:
+    for name in names:
+        if not all(catalogue.generations(client, name).values()):
             advice = f"if none is running, `esbench reindex --index {name} --cancel` makes it writable again"
             yield Check("index", "warning", f"{name} has an unfinished reindex; {advice}.")
 

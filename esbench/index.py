@@ -198,7 +198,7 @@ class Index:
         # Another process may have made the passages first, with its own model.
         chosen = model_for(self.name, _recorded(collection), model, self.settings, at_hand=chosen)
         encoder = Encoder(chosen, self.settings.home, bulk=True)
-        embedder = Embedder(self.client, collection.publications.alias, collection.passages.alias, encoder, passages)
+        embedder = Embedder(self.client, collection.publications.alias, collection.passages, encoder, passages)
         report, total = EmbedReport(), collection.size(part.query)
         for step in embedder.run(part):
             report = EmbedReport(*(getattr(report, name) + getattr(step, name) for name in vars(report)))

@@ -79,19 +79,21 @@ def reindex(
 ) -> IndexStatus:
     """Rebuild an index in the current format, with whatever is given changed. It stays as it was if this fails.
 
-    Searches go on meanwhile, and writes are refused. Only `model`, `shards` and `replicas` make the vectors again.
+    Searches go on meanwhile, and writes are refused. `model`, `passages` and `shards` make the vectors again.
     """
     opened = Index(index, settings=settings)
     client, old = opened.client, catalogue.parts(opened.client, opened.name)
     if not old:
         raise catalogue.unknown(client, opened.name)
-    if model and "passages" not in old:
-        raise InputError(f"The index {opened.name} has no vectors to change; run `esbench embed --model {model}`.")
+    if (model or passages) and "passages" not in old:
+        raise InputError(f"The index {opened.name} has no vectors to change; give that option to `esbench embed`.")
     changes = {name: value for name, value in asdict(Layout(analyzer, shards, replicas)).items() if value is not None}
-    texts = [part for part in old.values() if part.kind != "passages" and (changes or not model)]
+    outdated = {part.kind for part in old.values() if part.meta["format_version"] < catalogue.FORMAT_VERSION}
+    only_vectors = (model or passages) and not changes and not outdated
+    texts = [part for part in old.values() if part.kind != "passages" and not only_vectors]
     new = {part.kind: swap.successor(client, part, changes) for part in texts}
     encoder = None
-    if "passages" in old and (model or changes.keys() & {"shards", "replicas"}):
+    if "passages" in old and (model or passages or shards or "passages" in outdated):
         encoder = _encoder(opened, old["passages"], model)
         new["passages"] = swap.successor(client, old["passages"], {"model": asdict(encoder.model)})
     with swap.replacing(client, list(old.values()), list(new.values())):
@@ -102,13 +104,10 @@ def reindex(
                 steps = _embedded(client, source, part, encoder, passages)
             else:
                 steps = _copied(client, source, part)
-            total = bulk.count(client, source.index, {"match_all": {}})
-            for done in accumulate(steps):
-                if progress:
-                    progress(done, total)
-            one_each: bulk.Json = {"term": {"ordinal": 0}} if part.kind == "passages" else {"match_all": {}}
-            if bulk.count(client, part.index, one_each) != total:
-                raise StoreError(f"The copy of {opened.name} is incomplete, so it was discarded; run this again.")
+            _fill(client, source, part, steps, progress)
+    if replicas is not None and "passages" in old:
+        copies = {"auto_expand_replicas": False, "number_of_replicas": replicas}
+        client.indices.put_settings(index=old["passages"].alias, settings=copies)
     return opened.status()
 
 
@@ -116,6 +115,16 @@ def cancel_reindex(index: str, *, settings: Settings | None = None) -> None:
     """Allow writes again after a reindex was killed, and delete its unfinished copy."""
     opened = Index(index, settings=settings)
     swap.tidy(opened.client, opened.name)
+
+
+def _fill(client: Client, source: Part, target: Part, steps: Iterator[int], progress: Progress | None) -> None:
+    total = bulk.count(client, source.index, {"match_all": {}})
+    for done in accumulate(steps):
+        if progress:
+            progress(done, total)
+    one_each: bulk.Json = {"term": {"ordinal": 0}} if target.kind == "passages" else {"match_all": {}}
+    if bulk.count(client, target.index, one_each) != total:
+        raise StoreError(f"The copy of {source.name} is incomplete, so it was discarded; run this again.")
 
 
 def _copied(client: Client, source: Part, target: Part) -> Iterator[int]:
@@ -140,4 +149,4 @@ def _encoder(index: Index, passages: Part, model: str | None) -> "Encoder":
 def _embedded(client: Client, source: Part, target: Part, encoder: "Encoder", limit: int | None) -> Iterator[int]:
     from esbench.ingest.vectors import Embedder, Share
 
-    return (step.embedded for step in Embedder(client, source.index, target.index, encoder, limit, False).run(Share()))
+    return (step.embedded for step in Embedder(client, source.index, target, encoder, limit, False).run(Share()))

@@ -1,5 +1,6 @@
 """Read, merge and write, again wherever another writer came between."""
 
+import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
@@ -11,6 +12,7 @@ from esbench.store.connection import Client
 Change = Literal["new", "updated", "unchanged"]
 _Outcome = TypeVar("_Outcome")
 _MAX_CONFLICTS = 50
+_RUNS_AT_ONCE = 8
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,21 @@ class Plan(Generic[_Outcome]):
 
     document: bulk.Json | None
     outcomes: list[_Outcome]
+
+
+class Run:
+    """One ingest. A replacing one signs what it writes, so that its later records of an id merge with its first."""
+
+    def __init__(self, replace: bool) -> None:
+        self._signature = [secrets.token_hex(8)] if replace else []
+
+    def replaces(self, source: bulk.Json | None) -> bool:
+        return bool(source and set(self._signature) - set(source.get("replaced_in", ())))
+
+    def signed(self, document: bulk.Json, source: bulk.Json | None) -> bulk.Json:
+        """Other runs' signatures stay, as they may still be going."""
+        runs = list(dict.fromkeys([*(source or {}).get("replaced_in", ()), *self._signature]))
+        return document | {"replaced_in": runs[-_RUNS_AT_ONCE:]} if runs else document
 
 
 def write_guarded(

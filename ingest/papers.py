@@ -6,7 +6,7 @@ from itertools import islice
 from esbench.errors import InputError
 from esbench.formats.items import Notice, Rejected
 from esbench.formats.papers import FoundPaper, PaperItem
-from esbench.ingest.guarded import Change, Plan, write_guarded
+from esbench.ingest.guarded import Change, Plan, Run, write_guarded
 from esbench.patents.paper import Paper, merge_papers
 from esbench.store import bulk
 from esbench.store.papers import PaperStore, paper_document
@@ -18,35 +18,30 @@ _BATCH = 500
 
 def store_papers(store: PaperStore, items: Iterable[PaperItem], *, replace: bool = False) -> Iterator[Outcome]:
     """With `replace`, this run's records take the place of stored ones, and merge only with each other."""
-    written: set[str] | None = set() if replace else None
-    remaining = iter(items)
+    run, remaining = Run(replace), iter(items)
     while batch := list(islice(remaining, _BATCH)):
         yield from (item for item in batch if not isinstance(item, FoundPaper))
-        yield from _write(store, [item for item in batch if isinstance(item, FoundPaper)], written)
+        yield from _write(store, [item for item in batch if isinstance(item, FoundPaper)], run)
     bulk.refresh(store.client, store.part.alias)
 
 
-def _write(store: PaperStore, batch: list[FoundPaper], written: set[str] | None) -> Iterator[Outcome]:
+def _write(store: PaperStore, batch: list[FoundPaper], run: Run) -> Iterator[Outcome]:
     records: dict[str, list[FoundPaper]] = {}
     for item in batch:
         records.setdefault(item.paper.id, []).append(item)
 
     def plan(sources: dict[str, bulk.Json | None]) -> dict[str, Plan[Outcome]]:
-        return {
-            key: _plan(source, records[key], replaces=written is not None and key not in written)
-            for key, source in sources.items()
-        }
+        return {key: _plan(source, records[key], run) for key, source in sources.items()}
 
     for key, result in write_guarded(store.client, store.part.alias, records, plan):
         if isinstance(result, str):
             yield from (Rejected(one.file, one.place, result, one.paper.to_record()) for one in records[key])
-            continue
-        yield from result
-        if written is not None:
-            written.add(key)
+        else:
+            yield from result
 
 
-def _plan(source: bulk.Json | None, records: list[FoundPaper], replaces: bool) -> Plan[Outcome]:
+def _plan(source: bulk.Json | None, records: list[FoundPaper], run: Run) -> Plan[Outcome]:
+    replaces = run.replaces(source)
     current = old = Paper.from_record(source["record"]) if source else None
     outcomes: list[Outcome] = []
     for position, one in enumerate(records):
@@ -57,4 +52,6 @@ def _plan(source: bulk.Json | None, records: list[FoundPaper], replaces: bool) -
         else:
             outcomes.append(("new" if not current else "unchanged" if paper == current else "updated", paper))
             current = paper
-    return Plan(paper_document(current) if current and current != old else None, outcomes)
+    if not current or (current == old and not replaces):
+        return Plan(None, outcomes)
+    return Plan(run.signed(paper_document(current), source), outcomes)

@@ -1,12 +1,11 @@
 """Records into the publications part, merged with what is already there."""
 
-import secrets
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from esbench.formats.items import Found, Item, Notice, Rejected
-from esbench.ingest.guarded import Change, Plan, write_guarded
+from esbench.ingest.guarded import Change, Plan, Run, write_guarded
 from esbench.ingest.pipeline import overlapped
 from esbench.patents.merging import merge
 from esbench.patents.publication import TEXT_FIELDS, Publication
@@ -34,7 +33,7 @@ Outcome = Stored | Rejected | Notice
 
 def ingest_text(collection: Collection, items: Iterable[Item], *, replace: bool = False) -> Iterator[Outcome]:
     """Store each record and say what became of it. With `replace`, this run's records take the place of stored ones."""
-    writer = _Writer(collection, secrets.token_hex(8) if replace else None)
+    writer = _Writer(collection, Run(replace))
     for outcomes in overlapped(writer.write, _batches(items), _THREADS):
         yield from outcomes
     bulk.refresh(collection.client, collection.publications.alias)
@@ -56,10 +55,8 @@ def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
 
 @dataclass
 class _Writer:
-    """`run` marks what a replacing run wrote, so that its later records of that publication merge with the first."""
-
     collection: Collection
-    run: str | None
+    run: Run
     _last_were_new: bool = False
 
     def write(self, items: list[Item]) -> list[Outcome]:
@@ -68,11 +65,13 @@ class _Writer:
         for item in items:
             if isinstance(item, Found):
                 records[item.publication.id].append(item)
+        outdated: set[str] = set()
 
         def plan(sources: dict[str, bulk.Json | None]) -> dict[str, Plan[Stored]]:
             self._last_were_new = not any(sources.values())
             plans = {key: self._plan(records[key], source) for key, source in sources.items()}
-            self._unmark([key for key, source in sources.items() if _outdates(source, plans[key].document)])
+            outdated.update(key for key, source in sources.items() if _outdates(source, plans[key].document))
+            self._unmark(outdated)
             return plans
 
         client, alias = self.collection.client, self.collection.publications.alias
@@ -81,11 +80,12 @@ class _Writer:
                 outcomes += [Rejected(one.file, one.place, result, one.publication.to_record()) for one in records[key]]
             else:
                 outcomes += result
+        self._unmark(outdated)
         return outcomes
 
     def _plan(self, records: list[Found], source: bulk.Json | None) -> Plan[Stored]:
         old = Publication.from_record(source["record"]) if source else None
-        replaces = bool(source and self.run and source.get("replaced_in") != self.run)
+        replaces = self.run.replaces(source)
         outcomes, current = [], old
         for position, record in enumerate(records):
             base = None if replaces and not position else current
@@ -97,10 +97,13 @@ class _Writer:
         assert current
         if current == old and not replaces:
             return Plan(None, outcomes)
-        return Plan(publication_document(current) | ({"replaced_in": self.run} if self.run else {}), outcomes)
+        return Plan(self.run.signed(publication_document(current), source), outcomes)
 
-    def _unmark(self, keys: list[str]) -> None:
-        """Delete passage 0, the mark of an embedded publication, before the change: a kill between loses nothing."""
+    def _unmark(self, keys: set[str]) -> None:
+        """Delete passage 0, the mark of an embedded publication.
+
+        Before the change, so that a kill between loses nothing; and after it, as an embed may have come between.
+        """
         client = self.collection.client
         if keys and (passages := catalogue.parts(client, self.collection.name).get("passages")):
             bulk.write(client, passages.alias, [({"delete": {"_id": f"{key}#0"}}, None) for key in keys])

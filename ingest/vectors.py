@@ -9,6 +9,7 @@ from esbench.ingest.pipeline import overlapped
 from esbench.patents.passages import Passage, passages_of
 from esbench.patents.publication import Publication
 from esbench.store import bulk
+from esbench.store.catalogue import Part
 from esbench.store.connection import Client
 from esbench.store.documents import BUCKETS, filter_fields
 
@@ -55,21 +56,24 @@ class _Split:
 
 @dataclass(frozen=True)
 class Embedder:
-    """Brings the index `passages` up to date with `publications`. `limit` bounds the passages of one publication."""
+    """Brings `passages` up to date with `publications`. `limit` bounds the passages of one publication.
+
+    It reads the passages by their numbered name, and so stops if a reindex has put another model's in their place.
+    """
 
     client: Client
     publications: str
-    passages: str
+    passages: Part
     encoder: Encoder
     limit: int | None = None
     aliased: bool = True
 
     def run(self, share: Share) -> Iterator[Step]:
         bulk.refresh(self.client, self.publications)
-        bulk.refresh(self.client, self.passages)
+        bulk.refresh(self.client, self.passages.index)
         # While one batch is being sent, the other has the model.
         yield from overlapped(self._write, self._batches(share), threads=2)
-        bulk.refresh(self.client, self.passages)
+        bulk.refresh(self.client, self.passages.index)
 
     def _batches(self, share: Share) -> Iterator[tuple[int, list[_Split]]]:
         """Publications to embed, each batch with the number found done since the last."""
@@ -86,7 +90,7 @@ class Embedder:
             yield 0, batch
 
     def _stale(self, digests: dict[str, str]) -> list[str]:
-        marks = bulk.get(self.client, self.passages, [f"{key}#0" for key in digests])
+        marks = bulk.get(self.client, self.passages.index, [f"{key}#0" for key in digests])
 
         def is_done(key: str) -> bool:
             mark = marks.get(f"{key}#0", {}).get("_source")
@@ -116,7 +120,7 @@ class Embedder:
         versions = {split.publication.id: split.version for split in batch}
         now = bulk.get(self.client, self.publications, list(versions), source=False)
         if changed := [key for key, document in now.items() if document["_seq_no"] != versions[key]]:
-            bulk.refresh(self.client, self.passages)
+            bulk.refresh(self.client, self.passages.index)
         return list(self._splits(changed))
 
     def _store(self, batch: list[_Split]) -> None:
@@ -145,10 +149,11 @@ class Embedder:
         body = {"query": {"terms": {"id": list(counts)}}, "size": 0, "aggs": {"known": last}}
         return [
             ({"delete": {"_id": f"{known['key']}#{ordinal}"}}, None)
-            for known in bulk.search(self.client, self.passages, body)["aggregations"]["known"]["buckets"]
+            for known in bulk.search(self.client, self.passages.index, body)["aggregations"]["known"]["buckets"]
             for ordinal in range(counts[known["key"]], int(known["last"]["value"]) + 1)
         ]
 
     def _send(self, actions: list[bulk.Action]) -> None:
-        if fault := next(filter(None, bulk.write(self.client, self.passages, actions, alias=self.aliased)), None):
+        target = self.passages.alias if self.aliased else self.passages.index
+        if fault := next(filter(None, bulk.write(self.client, target, actions, alias=self.aliased)), None):
             raise fault

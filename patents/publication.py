@@ -86,7 +86,8 @@ class Publication:
         """Plain JSON values: ISO dates, lists, and null for what is unknown."""
         record = {name: getattr(self, name) or None for name in _FIELDS}
         for name in DATE_FIELDS:
-            record[name] = record[name] and record[name].isoformat()
+            if day := record[name]:
+                record[name] = day.isoformat()
         for name in (*LIST_FIELDS, "conflicting_dates"):
             record[name] = list(record[name] or ())
         record["identified_by"] = self.identified_by

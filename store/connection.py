@@ -46,6 +46,8 @@ class RefusedError(ServerError):
                 f"The index is read-only ({self.reason}); free disk space, or let a running `esbench reindex` end "
                 "(`esbench reindex --cancel` clears one that was killed), and run this again."
             )
+        if self.kind == "index_not_found_exception":
+            return "The index was deleted or replaced by a reindex meanwhile; run this again."
         if self.status == 403:
             return "Elasticsearch does not let this user do that; ask for all rights on the indices named esbench.*."
         cause = f"{self.kind}: {self.reason}" if self.kind else f"status {self.status}"
@@ -122,7 +124,7 @@ def _cluster(settings: Settings, urls: str) -> tuple[list[str], dict[str, Any]]:
         try:
             parts = urlsplit(url.strip())
             port = parts.port or {"http": 80, "https": 443}[parts.scheme]
-            if parts.scheme not in ("http", "https") or not parts.hostname or "@" in parts.path:
+            if parts.scheme not in ("http", "https") or not parts.hostname or "@" in "".join(parts[2:]):
                 raise ValueError
         except (ValueError, KeyError):
             # The value is not repeated, as it may hold a password.

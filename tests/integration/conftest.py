@@ -15,8 +15,9 @@ from pathlib import Path
 import pytest
 
 import esbench
-from esbench.node import lifecycle
+from esbench.node import build, lifecycle
 from esbench.node.cluster import cluster
+from esbench.node.layout import Layout
 from esbench.settings import Settings
 from esbench.store.connection import connect
 
@@ -27,6 +28,20 @@ ROOT = Path(__file__).parents[2]
 def home():
     """Kept between runs, so that the server is built and the model is prepared only once."""
     return Path(os.environ.get("ESBENCH_HOME") or Path(tempfile.gettempdir(), f"esbench-tests-{os.getuid()}"))
+
+
+@pytest.fixture(scope="module")
+def own_home(home):
+    """The settings of a second home, with a copy of the first one's server, and its models."""
+    with lifecycle.locked(Layout.of(home)):
+        server = build.build_server(Layout.of(home))
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o755)
+        shutil.copytree(server, Path(folder, "node", server.name))
+        Path(folder, "models").symlink_to(home / "models")
+        settings = esbench.Settings(Path(folder))
+        yield settings
+        esbench.stop_node(settings)
 
 
 @contextlib.contextmanager

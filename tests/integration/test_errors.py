@@ -53,3 +53,9 @@ def test_a_server_without_the_analyzer_gets_advice(index, cli, records_file, mon
     monkeypatch.setattr(mappings, "text_settings", lambda analyzer: settings)
     message = sentence(cli("ingest", records_file({"publication_number": "US99000101B2"}), "--index", index.name))
     assert all(name in message for name in ("analysis-ik", "analysis-smartcn", "--analyzer cjk"))
+
+
+@pytest.mark.parametrize("mark", "#?/")
+def test_a_password_that_breaks_the_address_is_not_repeated(cli, mark):
+    result = cli("indices", env={"ESBENCH_URL": f"https://localhost:20246{mark}Secret@127.0.0.1:1"})
+    assert "is not an address" in sentence(result) and "20246" not in result.output

@@ -83,8 +83,8 @@ def test_a_stopped_ingest_is_completed_by_a_rerun(index, corpus, clean, contents
     assert contents(index) == clean
 
 
-def test_two_ingests_at_once_and_two_embed_workers(index, corpus, clean, contents):
-    ingests = [("ingest", corpus, "--no-vectors")] * 2
+def test_two_ingests_at_once_and_two_embed_workers(index, layout, corpus, clean, contents):
+    ingests = [("ingest", corpus, "--no-vectors", *(f"--{name}={value}" for name, value in layout.items()))] * 2
     for commands in (ingests, [("embed", "--slice", "1/2"), ("embed", "--slice", "2/2")]):
         processes = [start(*command, "--index", index.name) for command in commands]
         assert [process.wait() for process in processes] == [0, 0]
@@ -103,11 +103,30 @@ def test_a_killed_reindex_is_cleared_by_cancel(index, corpus, clean, contents, c
     assert (index.status().analyzer, contents(index)) == ("ik", clean)
 
 
-def test_a_read_only_index_is_named_and_loses_nothing(index, store, corpus, cli):
-    store({"publication_number": "US99000101B2", "title": "Valve"})
-    index.client.indices.add_block(index=f"esbench.{index.name}.publications", block="write")
+@pytest.mark.parametrize("part", ["publications", "passages"])
+def test_a_read_only_index_is_named_and_a_rerun_completes_it(index, store, corpus, clean, contents, cli, part):
+    store(json.loads(corpus.read_text().partition("\n")[0]))
+    index.embed()
+    index.client.indices.add_block(index=f"esbench.{index.name}.{part}", block="write")
     result = cli("ingest", corpus, "--index", index.name)
-    assert (result.exit_code, "read-only" in result.stderr, index.status().publications) == (1, True, 1)
+    assert (result.exit_code, "read-only" in result.stderr) == (1, True)
+    index.client.indices.put_settings(index=f"esbench.{index.name}.{part}", settings={"blocks.write": None})
+    assert cli("ingest", corpus, "--index", index.name).exit_code == 0
+    assert contents(index) == clean
+
+
+def test_a_node_killed_during_an_ingest_comes_back_and_a_rerun_completes_it(own_home, corpus, clean, contents):
+    variables = {"ESBENCH_HOME": str(own_home.home), "ESBENCH_URL": ""}
+    index = esbench.Index("pumps", settings=own_home)
+    esbench.start_node(own_home)
+    process = start("ingest", corpus, "--index", "pumps", **variables)
+    await_writes(index, "passages", process)
+    psutil.Process(esbench.node_status(own_home).pid).kill()
+    assert ("cannot be reached" in process.communicate()[0], process.returncode) == (True, 1)
+    index = esbench.Index("pumps", settings=own_home)
+    assert contents(index)[0] == clean[0]
+    assert start("ingest", corpus, "--index", "pumps", **variables).wait() == 0
+    assert contents(index) == clean
 
 
 @contextlib.contextmanager
@@ -236,3 +255,31 @@ def test_a_slow_embed_does_not_overwrite_the_passages_of_a_newer_text(
     esbench.ingest_files(records_file(new), other_index.name)
     other_index.embed()
     assert not waiting and contents(index) == contents(other_index)
+
+
+def test_an_embed_between_the_check_and_the_write_of_a_correction_leaves_no_mark(index, store, records_file):
+    pump = {"publication_number": "CN199000101A", "title": "泵", "publication_date": "2022-01-01"}
+    store(pump)
+    index.embed()
+
+    def meddle(path, body, forward):
+        if "publications/_bulk" in path:
+            assert index.embed().embedded == 1
+        return forward(body)
+
+    with proxy(index, meddle) as settings:
+        esbench.ingest_files(records_file(pump | {"publication_date": "2015-03-04"}), index.name, settings=settings)
+    assert index.status().embedded == 0
+
+
+def test_a_worker_that_slept_through_a_reindex_stops(index, store):
+    store({"publication_number": "CN199000101A", "title": "泵"})
+    waiting = [True]
+
+    def meddle(path, body, forward):
+        if "passages" in path and "_search" in path and waiting and waiting.pop():
+            esbench.reindex(index.name, shards=2)
+        return forward(body)
+
+    with proxy(index, meddle) as settings, pytest.raises(esbench.ServerError, match="replaced by a reindex"):
+        esbench.Index(index.name, settings=settings).embed()

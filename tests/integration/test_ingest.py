@@ -6,6 +6,12 @@ import pandas as pd
 import pytest
 
 import esbench
+from esbench.formats.items import Found
+from esbench.ingest import text
+from esbench.ingest.guarded import Run
+from esbench.patents.publication import Publication
+from esbench.store.collection import Collection
+from esbench.store.papers import PaperStore
 
 PUMP = {"publication_number": "CN199000101A", "title": "凸台串行光泵", "publication_date": "2015-03-04"}
 
@@ -14,8 +20,8 @@ def counts(report):
     return report.new, report.updated, report.unchanged, report.rejected
 
 
-def found(index, text, **options):
-    return [hit.publication.label for hit in index.search(text, mode="bm25", **options).hits]
+def found(index, words, **options):
+    return [hit.publication.label for hit in index.search(words, mode="bm25", **options).hits]
 
 
 def test_the_same_file_again_changes_nothing_and_embeds_nothing(index, store):
@@ -139,3 +145,25 @@ def test_a_stored_record_merges_even_after_thousands_of_new_ones(index, store):
     assert counts(store(*new, PUMP | {"ipc": ["F04C2/00"]})) == (2500, 1, 0, 0)
     record = index.publication("CN199000101A")
     assert (record.abstract, record.ipc) == ("一种完整的摘要", ("F04C2/00",))
+
+
+def test_two_replacing_runs_in_step_keep_the_whole_record(index, store):
+    store(PUMP | {"abstract": "错误的摘要"})
+    collection = Collection.open(index.client, index.name)
+    writers = [text._Writer(collection, Run(replace=True)) for _ in range(2)]
+    for record in (PUMP, {"publication_number": "CN199000101A", "claims": "1.一种泵。"}):
+        for writer in writers:
+            writer.write([Found(Publication.from_record(record), "file", "line")])
+    index.client.indices.refresh(index=collection.publications.alias)
+    record = index.publication("CN199000101A")
+    assert (record.abstract, record.claims, record.publication_date) == ("", "1.一种泵。", date(2015, 3, 4))
+
+
+def test_a_replacing_run_of_papers_merges_only_with_itself(index, records_file):
+    paper = {"doi": "10.5555/invented-1", "title": "Gear pumps", "year": 2013}
+    esbench.ingest_papers(records_file(paper | {"abstract": "A long and mistaken abstract."}), index.name)
+    between = [paper | {"doi": f"10.5555/invented-{n}"} for n in range(2, 600)]
+    file = records_file(paper | {"abstract": "A review."}, *between, paper | {"citations": 7})
+    esbench.ingest_papers(file, index.name, replace=True)
+    stored = PaperStore.open(index.client, index.name).find("10.5555/invented-1")
+    assert (stored.abstract, stored.citations) == ("A review.", 7)

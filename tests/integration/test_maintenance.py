@@ -1,10 +1,9 @@
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import esbench
-from esbench.embed.model import DEFAULT_MODEL, on_this_machine
+from esbench.store import catalogue
 
 PUMP = {"publication_number": "CN199000101A", "title": "串行光泵", "publication_date": "2015-03-04"}
 
@@ -41,14 +40,29 @@ def test_searches_go_on_while_the_analyzer_and_shards_change(index, store, conte
     assert store(PUMP, shards=2).new == 1
 
 
-@pytest.mark.once
-def test_the_model_changes_to_one_from_a_folder(index, store, tmp_path):
+def test_a_reindex_bounds_passages_and_a_change_of_replicas_keeps_them(index, store):
+    store(PUMP | {"description": "叶轮绕轴转动并且压缩气体。" * 200})
+    index.embed()
+    assert esbench.reindex(index.name, passages=2).partly_embedded == 1
+    assert esbench.reindex(index.name, replicas=2).partly_embedded == 1
+    settings = index.client.indices.get_settings(index=f"esbench.{index.name}.*").values()
+    assert [each["settings"]["index"]["number_of_replicas"] for each in settings] == ["2", "2"]
+
+
+def test_a_reindex_brings_every_part_to_the_current_format(index, store, contents, monkeypatch):
     store(PUMP)
     index.embed()
-    folder = shutil.copytree(on_this_machine(DEFAULT_MODEL), tmp_path / "model")
-    status = esbench.reindex(index.name, model=str(folder))
-    assert (status.model, status.embedded) == (str(folder), 1)
-    assert index.search("光泵", mode="dense").hits
+    before = contents(index)
+    monkeypatch.setattr(catalogue, "FORMAT_VERSION", 2)
+    esbench.reindex(index.name)
+    assert [part.meta["format_version"] for part in catalogue.parts(index.client, index.name).values()] == [2, 2]
+    assert contents(index) == before
+
+
+def test_an_export_of_patents_says_that_there_are_papers_too(index, store, records_file, cli):
+    store(PUMP)
+    esbench.ingest_papers(records_file({"title": "Gear pumps", "abstract": "A review.", "year": 2013}), index.name)
+    assert "also holds papers" in cli("export", "--index", index.name, "--output", "all.parquet").stderr
 
 
 def test_a_reindex_that_fails_leaves_the_index_whole_and_writable(index, store, contents):

@@ -1,39 +1,29 @@
-import shutil
-import tempfile
+import hashlib
+import json
+import secrets
+import time
 import urllib.error
 import urllib.request
+from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from contextlib import suppress
+from dataclasses import replace
 
 import psutil
 import pytest
 
 import esbench
-from esbench.node import build, java, lifecycle
-from esbench.node.layout import Layout
+from esbench.node import java
 
 
-@pytest.fixture(scope="module")
-def own(home):
-    """A second home, with a copy of the first one's server."""
-    with lifecycle.locked(Layout.of(home)):
-        server = build.build_server(Layout.of(home))
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder).chmod(0o755)
-        shutil.copytree(server, Path(folder, "node", server.name))
-        settings = esbench.Settings(Path(folder))
-        yield settings
-        esbench.stop_node(settings)
-
-
-def test_two_starts_at_once_give_one_node(own):
+def test_two_starts_at_once_give_one_node(own_home):
     with ThreadPoolExecutor(2) as pool:
-        first, second = pool.map(esbench.start_node, [own, own])
+        first, second = pool.map(esbench.start_node, [own_home, own_home])
     assert (first.state, first.pid, first.url) == ("running", second.pid, second.url)
 
 
-def test_the_node_is_private(own):
-    status = esbench.start_node(own)
+def test_the_node_is_private(own_home):
+    status = esbench.start_node(own_home)
     process = psutil.Process(status.pid)
     listening = [each.laddr.ip for each in process.net_connections() if each.status == psutil.CONN_LISTEN]
     assert {address.removeprefix("::ffff:") for address in listening} == {"127.0.0.1"}
@@ -43,12 +33,33 @@ def test_the_node_is_private(own):
         urllib.request.build_opener(urllib.request.ProxyHandler({})).open(status.url)
 
 
-def test_a_killed_node_comes_back_with_its_records(own, records_file):
-    esbench.ingest_files(records_file({"publication_number": "US99000101B2", "title": "Valve"}), "kept", settings=own)
-    psutil.Process(esbench.node_status(own).pid).kill()
-    assert esbench.Index("kept", settings=own).publication("US99000101B2").title == "Valve"
-    assert esbench.stop_node(own)
-    assert esbench.node_status(own).state == "stopped"
+def test_rights_on_its_own_indices_are_all_that_esbench_needs(own_home, records_file):
+    password, salt = secrets.token_hex(8), secrets.token_bytes(32)
+    hashed = b"$".join(map(b64encode, (salt, hashlib.pbkdf2_hmac("sha512", password.encode(), salt, 10_000, 32))))
+    role = {"indices": [{"names": ["esbench.*"], "privileges": ["all"]}]}
+    url, config = esbench.start_node(own_home).url, Layout.of(own_home.home).config
+    (config / "roles.yml").write_text(f"searcher: {json.dumps(role)}\n")
+    (config / "users_roles").write_text("searcher:searcher\n")
+    (config / "users").write_text(f"searcher:{{PBKDF2}}10000${hashed.decode()}\n")
+    settings = replace(own_home, url=url, user="searcher", password=password)
+    # The node reads these files again every five seconds.
+    for _ in range(60):
+        with suppress(esbench.ServerError):
+            esbench.ingest_files(
+                records_file({"publication_number": "US99000101B2", "title": "Valve"}), "own", settings=settings
+            )
+            break
+        time.sleep(0.5)
+    esbench.reindex("own", shards=5, settings=settings)
+    assert esbench.Index("own", settings=settings).search("A valve.").hits
+    states = {check.name: check.state for check in esbench.check_setup(settings)}
+    assert states["server"] == "warning" and "failed" not in states.values()
+
+
+def test_a_stopped_node_says_so(own_home):
+    esbench.start_node(own_home)
+    assert esbench.stop_node(own_home)
+    assert esbench.node_status(own_home).state == "stopped"
 
 
 def test_without_java_or_a_way_to_get_it_the_error_says_what_to_do(tmp_path, monkeypatch):

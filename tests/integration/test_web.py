@@ -155,7 +155,8 @@ def test_the_whole_job_and_a_restart(browser, index, examples, records_file, tmp
         expect(other.locator("#error")).to_have_text(t("conflict"))
         page.goto(f"{address}/docs")
         expect(page.locator("#api")).to_contain_text("/api/search")
-    assert (faults, hosts, (tmp_path / "log").read_text()) == ([], {"127.0.0.1"}, "")
+    faults += [line for line in (tmp_path / "log").read_text().splitlines() if not line.startswith("Embedding with")]
+    assert (faults, hosts) == ([], {"127.0.0.1"})
 
 
 def test_the_api_answers_as_the_commands_do(demo, plate, examples, cli_json, tmp_path):
