@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from datetime import date
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from esbench.errors import InputError, ServerError, StoreError
 from esbench.patents.claims import ClaimSet, parse_claims
@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from esbench.embed.model import Model
 
 PathLike = str | os.PathLike[str]
+_Parts = TypeVar("_Parts")
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -108,24 +110,16 @@ class Index:
             top=top,
             glossary=glossary_terms(glossary),
         )
-        result = self._search(request)
+        result = _on_current(self._open, lambda parts: search(parts, request, partial(self._encoder, parts)))
         if target:
             result = replace(result, notes=(*notes_on_dates(target, request.dates, before), *result.notes))
         if not papers:
             return result
-        hits, notes = search_papers(PaperStore.open(self.client, papers), request)
+        hits, notes = _on_current(
+            partial(PaperStore.open, self.client, papers), partial(search_papers, request=request)
+        )
         log = replace(result.log, settings={**result.log.settings, "papers": papers})
         return replace(result, papers=hits, notes=(*result.notes, *notes), log=log)
-
-    def _search(self, request: Request) -> SearchResult:
-        while True:
-            collection = self._open()
-            try:
-                return search(collection, request, partial(self._encoder, collection))
-            except ServerError:
-                # Unless a reindex has just replaced the parts under this search.
-                if self._open() == collection:
-                    raise
 
     def publication(self, number: str) -> Publication:
         """The record of this number. Without a kind code, it is the application's earliest publication."""
@@ -259,6 +253,17 @@ def claim_set(
     if not parsed.live and not (examples and claims is None):
         raise InputError("There are no claims to search for; give them with --claims, or a number with --patent.")
     return parsed.select(numbers)
+
+
+def _on_current(opened: Callable[[], _Parts], work: Callable[[_Parts], _Result]) -> _Result:
+    """Work that starts again if it fails because a reindex has replaced the parts under it."""
+    while True:
+        parts = opened()
+        try:
+            return work(parts)
+        except ServerError:
+            if opened() == parts:
+                raise
 
 
 def _listed(numbers: str | Iterable[str]) -> tuple[str, ...]:

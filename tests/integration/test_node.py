@@ -14,6 +14,7 @@ import pytest
 
 import esbench
 from esbench.node import java
+from esbench.node.layout import Layout
 
 
 def test_two_starts_at_once_give_one_node(own_home):
