@@ -28,7 +28,14 @@ DECISIONS = pd.read_parquet(SETS["zh decisions"][2])
 
 def row(work, against, ratio, target, *, at_least=False, detail="", provided=True):
     holds = provided and (ratio >= target if at_least else ratio <= target)
-    return [work, against, f"{ratio:.3g}", f"at {'least' if at_least else 'most'} {target}", met(holds), detail]
+    return [
+        work,
+        against,
+        f"{ratio:.{0 if ratio >= 10 else 3}f}",
+        f"at {'least' if at_least else 'most'} {target}",
+        met(holds),
+        detail,
+    ]
 
 
 def parallel_bulk_seconds(documents):
