@@ -4,7 +4,7 @@ import logging
 import tempfile
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -78,7 +78,22 @@ class _OneText(torch.nn.Module):
         return self.model({"input_ids": input_ids})["sentence_embedding"]
 
 
+def _prune(original: SentenceTransformer, ids: torch.Tensor) -> None:
+    """If the vector is read from the first token, spare the others the last layer's work after its attention."""
+    ends = [module for name, module in original.named_modules() if name.endswith("attention.output")]
+    if not ends:
+        return
+    model = _OneText(original).eval()
+    whole = model(ids)
+    hook = ends[-1].register_forward_pre_hook(lambda _, given: tuple(each[:, :1] for each in given))
+    with suppress(RuntimeError):
+        if torch.allclose(model(ids), whole, atol=1e-4):
+            return
+    hook.remove()
+
+
 def _export(original: SentenceTransformer, calibration: list[list[int]], target: Path) -> None:
+    _prune(original, torch.tensor(calibration[:1]))
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         exported = Path(scratch) / "float.onnx"
         torch.onnx.export(
