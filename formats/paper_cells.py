@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from esbench.errors import InputError
 from esbench.formats import cells
-from esbench.patents.dates import DateOrder
+from esbench.patents.dates import AmbiguousDateError, DateOrder
 from esbench.patents.names_institutions import is_organisation
 from esbench.patents.paper import PaperDate
 
@@ -41,16 +41,27 @@ def as_count(value: object) -> int:
 
 
 def as_paper_date(value: object, order: DateOrder | None = None) -> PaperDate:
-    """As much of a date as is certain: `24-27 Sept. 2019` is a month, and `Jan.-Feb. 2019` or `01/02/2019` a year."""
+    """As much of a date as is certain: `24-27 Sept. 2019` is a month, and `Jan.-Feb. 2019` a year.
+
+    Raises `AmbiguousDateError` for `01/02/2019`, unless it is given the order.
+    """
     text = unicodedata.normalize("NFKC", cells.as_text(value)).strip("/ ").lower()
     if (match := _YEAR_AND_MONTH.fullmatch(text)) and _YEAR.match(match["year"]) and 1 <= int(match["month"]) <= 12:
         return PaperDate(int(match["year"]), int(match["month"]))
-    with suppress(InputError, ValueError):
+    try:
         day = min(cells.as_dates(value if not isinstance(value, str) else text, order))
         return PaperDate(day.year, day.month, day.day)
+    except AmbiguousDateError:
+        raise
+    except (InputError, ValueError):
+        return as_rough_date(text)
+
+
+def as_rough_date(text: str) -> PaperDate:
+    """The year in a text, and its month if it names one."""
     if len(years := set(_YEAR.findall(text))) != 1:
         raise InputError(f"{text[:40]!r} is not a date with a year")
-    months = [number for number, name in enumerate(_MONTHS, 1) if re.search(rf"\b{name}", text)]
+    months = [number for number, name in enumerate(_MONTHS, 1) if re.search(rf"\b{name}", text.lower())]
     return PaperDate(int(years.pop()), months[0] if len(months) == 1 else None)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import TypeVar, cast
 
 from esbench.errors import InputError
 from esbench.formats import cells, paper_cells
+from esbench.formats.date_orders import DateOrders
 from esbench.formats.decoding import TextStream
 from esbench.formats.header_row import header_key
 from esbench.formats.items import Notice, ReadOptions, Rejected, Source
@@ -18,6 +20,7 @@ from esbench.formats.paper_openalex import is_work, work_as_row
 from esbench.formats.paper_tagged import dialect_of, tagged_rows
 from esbench.formats.reading import read_paths
 from esbench.formats.rows import Row, RowItem, open_table
+from esbench.patents.dates import AmbiguousDateError
 from esbench.patents.paper import Paper, PaperDate, doi_in, earlier, made_id
 
 MAX_PAPER_CHARACTERS = 1_000_000
@@ -49,6 +52,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[PaperItem]:
     """The papers of one file. A date or number that cannot be read is left unknown and reported: the paper stays."""
     headers, items = _open(source, options)
     layout = lru_cache(256)(headers.layout)
+    orders = DateOrders(lambda: (row for row in _open(source, options)[1] if isinstance(row, Row)), options.date_order)
     unread: Counter[str] = Counter()
     examples: dict[str, str] = {}
     for item in items:
@@ -57,13 +61,14 @@ def read(source: Source, options: ReadOptions) -> Iterator[PaperItem]:
             continue
         try:
             values = work_as_row(item.values) if is_work(item.values) else item.values
-            record = _Record(values, layout(tuple(values)), options, pads_dates=_pads_dates(item.values))
+            record = _Record(values, layout(tuple(values)), orders, pads_dates=_pads_dates(item.values))
             yield FoundPaper(record.paper(), source.name, item.place)
         except InputError as error:
             yield Rejected(source.name, item.place, str(error), dict(item.values))
         else:
             unread.update(record.faults.keys())
             examples = {header: f"{item.place}: {fault}" for header, fault in record.faults.items()} | examples
+    yield from (Notice(source.name, message) for message in orders.messages())
     for header, count in unread.items():
         yield Notice(source.name, f"{count:,} value(s) of {header!r} were left unknown ({examples[header]}).")
 
@@ -97,13 +102,13 @@ def _pads_dates(values: Mapping[str, object]) -> bool:
 
 class _Record:
     def __init__(
-        self, values: Mapping[str, object], layout: Mapping[str, Sequence[str]], options: ReadOptions, pads_dates: bool
+        self, values: Mapping[str, object], layout: Mapping[str, Sequence[str]], orders: DateOrders, pads_dates: bool
     ) -> None:
         self._cells = {
             field: {header: values[header] for header in headers if not paper_cells.is_empty(values[header])}
             for field, headers in layout.items()
         }
-        self._order = options.date_order
+        self._orders = orders
         self._pads_dates = pads_dates
         self.faults: dict[str, str] = {}
 
@@ -130,20 +135,31 @@ class _Record:
         return _checked(paper)
 
     def _published(self) -> PaperDate | None:
-        year = self._first("year", self._date)
+        year = self._date("year")
+        return earlier(self._date("date", year) or year, self._date("online"))
 
-        def with_year(value: object) -> PaperDate:
-            lacks_year = year and isinstance(value, str) and not re.search(r"\d{4}", value)
-            return self._date(f"{value} {year.year}" if year and lacks_year else value)
+    def _date(self, field: str, year: PaperDate | None = None) -> PaperDate | None:
+        """`year` completes a date that has none, such as `MAR 4`."""
+        for header, value in self._cells.get(field, {}).items():
+            lacks_year = isinstance(value, str) and not re.search(r"\d{4}", value)
+            try:
+                day = self._in_order(header, f"{value} {year.year}" if year and lacks_year else value)
+            except InputError as error:
+                self.faults[header] = str(error).rstrip(".")
+                continue
+            return (
+                PaperDate(day.year, None if day.month == 1 else day.month) if self._pads_dates and day.day == 1 else day
+            )
+        return None
 
-        issue = self._first("date", with_year) or year
-        return earlier(issue, self._first("online", self._date))
-
-    def _date(self, value: object) -> PaperDate:
-        day = paper_cells.as_paper_date(value, self._order)
-        if self._pads_dates and day.day == 1:
-            return PaperDate(day.year, None if day.month == 1 else day.month)
-        return day
+    def _in_order(self, header: str, value: object) -> PaperDate:
+        with suppress(AmbiguousDateError):
+            return paper_cells.as_paper_date(value)
+        try:
+            return paper_cells.as_paper_date(value, self._orders.of(header))
+        except InputError as error:
+            self.faults[header] = f"only the year is kept, as {str(error).rstrip('.')}"
+            return paper_cells.as_rough_date(str(value))
 
     def _text(self, field: str) -> str:
         return " ".join(cells.tidy(_MARKUP.sub("", self._first(field, cells.as_text) or "")).split())

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import fields
 from datetime import date, time, timedelta
 from functools import lru_cache
@@ -11,12 +10,12 @@ from itertools import chain, islice
 from esbench.errors import InputError
 from esbench.formats import cells
 from esbench.formats.columns import Columns
+from esbench.formats.date_orders import DateOrders
 from esbench.formats.header_row import SEARCHED_ROWS
 from esbench.formats.items import Found, Item, Notice, ReadOptions, Rejected, Source
 from esbench.formats.nested import flatten
 from esbench.formats.row_fields import RowReader
 from esbench.formats.rows import Row, Table, open_table
-from esbench.patents.dates import DateOrder, date_order
 from esbench.patents.publication import LIST_FIELDS, Publication
 
 _LISTS = {*LIST_FIELDS, "conflicting_dates"}
@@ -48,7 +47,7 @@ class _TableReader:
         self._options = options
         self._columns = Columns(options.columns)
         self._layout = lru_cache(256)(self._columns.layout)
-        self._orders: dict[str, dict[DateOrder, str]] = {}
+        self._orders = DateOrders(self._rows, options.date_order)
         self._unused: dict[str, None] = {}
         self._spare: dict[str, str] = {}
         self._left: Counter[str] = Counter()
@@ -83,7 +82,7 @@ class _TableReader:
             return Found(written, self._source.name, row.place)
         values = self._flat(row, table)
         layout = self._layout(tuple(values))
-        reader = RowReader(values, layout, table.typed, self._order_of)
+        reader = RowReader(values, layout, table.typed, self._orders.of)
         try:
             publication = reader.publication()
         except InputError as error:
@@ -101,36 +100,12 @@ class _TableReader:
                 self._examples.setdefault(kind, []).append(f"{row.place}: {example[:200]}")
         return Found(publication, self._source.name, row.place)
 
-    def _order_of(self, header: str) -> DateOrder:
-        """The order that the column's other dates prove. The user's holds where they prove none, or both."""
-        if header not in self._orders:
-            self._orders[header] = self._proofs(header)
-        proofs = self._orders[header]
-        if order := next(iter(proofs)) if len(proofs) == 1 else self._options.date_order:
-            return order
-        cause = f"has both orders ({' and '.join(proofs.values())})" if proofs else "has no day over 12 to settle it"
-        raise InputError(
-            f"the date may be day-first or month-first, and the column {cause}; "
-            "give --date-order day-first or --date-order month-first."
-        )
-
-    def _proofs(self, header: str) -> dict[DateOrder, str]:
-        # A second pass keeps memory flat, and few files need it.
+    def _rows(self) -> Iterator[Row]:
         table = self._open()
-        proofs: dict[DateOrder, str] = {}
-        for row in (item for item in table.items if isinstance(item, Row)):
-            with suppress(InputError):
-                for text in cells.date_texts(self._flat(row, table).get(header)):
-                    if order := date_order(text):
-                        proofs.setdefault(order, f"{text} in {row.place}")
-        return proofs
+        return (Row(item.place, self._flat(item, table)) for item in table.items if isinstance(item, Row))
 
     def _messages(self) -> Iterator[str]:
-        for header, proofs in self._orders.items():
-            if len(proofs) == 1:
-                yield from (
-                    f"Dates in {header!r} were read {order}, as {proof} shows." for order, proof in proofs.items()
-                )
+        yield from self._orders.messages()
         for kind, count in self._left.items():
             more = "; and more" if count > _EXAMPLES else ""
             yield f"{count:,} row(s) {_LEFT[kind]} ({'; '.join(self._examples[kind])}{more})."
