@@ -1,7 +1,9 @@
 """The connection to Elasticsearch. Every failure leaves here as a `ServerError` that holds no password."""
 
 import logging
+import os
 import time
+from base64 import b64encode
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -137,9 +139,13 @@ def _cluster(settings: Settings, urls: str) -> tuple[list[str], dict[str, Any]]:
             user, password = unquote(parts.username or user), unquote(parts.password)
     options: dict[str, Any] = {}
     if settings.api_key:
-        options["api_key"] = settings.api_key.strip()
+        # `base64` wraps a long key, and the HTTP library's complaint about a bad header would repeat it.
+        options["api_key"] = key = "".join(settings.api_key.split())
+        if not key.isascii() or not key.isprintable():
+            raise InputError("ESBENCH_API_KEY is not a key; give its encoded form, which is base64.")
     elif password:
-        options["basic_auth"] = (user, password)
+        # Encoded here, as the client takes only ASCII.
+        options["basic_auth"] = b64encode(os.fsencode(f"{user}:{password}")).decode()
     if settings.ca_file:
         if not settings.ca_file.is_file():
             raise InputError(f"The CA file {settings.ca_file} does not exist; correct ESBENCH_CA_FILE.")

@@ -32,6 +32,13 @@ def test_a_wrong_password_is_named_and_not_repeated(index, cli):
     assert "not-this-one" not in result.output
 
 
+@pytest.mark.parametrize("key", ["SecretAAAA\nBBBB==\n", "SecretAAAA密钥"])
+def test_a_wrapped_or_mistyped_key_is_not_repeated(index, cli, key):
+    url = next(iter(index.client.transport.node_pool.all())).base_url
+    result = cli("indices", env={"ESBENCH_URL": url, "ESBENCH_API_KEY": key})
+    assert "ESBENCH_API_KEY" in sentence(result) and "Secret" not in result.output
+
+
 def test_a_server_that_is_down_is_named(cli):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))

@@ -35,7 +35,7 @@ def test_the_node_is_private(own_home):
 
 
 def test_rights_on_its_own_indices_are_all_that_esbench_needs(own_home, records_file):
-    password, salt = secrets.token_hex(8), secrets.token_bytes(32)
+    password, salt = f"密码{secrets.token_hex(8)}", secrets.token_bytes(32)
     hashed = b"$".join(map(b64encode, (salt, hashlib.pbkdf2_hmac("sha512", password.encode(), salt, 10_000, 32))))
     role = {"indices": [{"names": ["esbench.*"], "privileges": ["all"]}]}
     url, config = esbench.start_node(own_home).url, Layout.of(own_home.home).config
