@@ -37,6 +37,9 @@ def convert(source: Path, folder: Path, name: str, revision: str | None, fingerp
     tokenizer.save(str(folder / "tokenizer.json"))
     prompts = original.prompts
     query_prompt = prompts.get("query") or ""
+    document_prompt = prompts.get("document") or prompts.get("passage") or prompts.get("corpus") or ""
+    if not query_prompt and not document_prompt and original.default_prompt_name:
+        query_prompt = document_prompt = prompts[original.default_prompt_name] or ""
     expected = original.encode(SAMPLES["check"], prompt=query_prompt, normalize_embeddings=True)
     model = Model(
         name=name,
@@ -45,7 +48,7 @@ def convert(source: Path, folder: Path, name: str, revision: str | None, fingerp
         dimensions=expected.shape[1],
         max_tokens=int(min(original.max_seq_length or _LONGEST, _LONGEST)),
         query_prompt=query_prompt,
-        document_prompt=prompts.get("document") or prompts.get("passage") or prompts.get("corpus") or "",
+        document_prompt=document_prompt,
     )
     try:
         with _quiet():

@@ -27,9 +27,9 @@ def small(tmp_path_factory):
     return folder
 
 
-def set_prompts(folder, prompts):
+def set_prompts(folder, prompts, default=None):
     path = folder / "config_sentence_transformers.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"prompts": prompts}))
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"prompts": prompts, "default_prompt_name": default}))
 
 
 def test_the_default_model_in_int8_agrees_with_float32(home, examples):
@@ -37,6 +37,13 @@ def test_the_default_model_in_int8_agrees_with_float32(home, examples):
     runtime = Encoder(prepare(DEFAULT_MODEL, home), home).runtime
     expected = torch_runtime.load(locate(DEFAULT_MODEL, None)[0], "cpu").encode(texts, normalize_embeddings=True)
     assert "int8" in runtime.name and least_cosine(runtime.encode(texts, ""), expected) >= 0.99
+
+
+def test_a_default_prompt_serves_queries_and_documents(small, home):
+    set_prompts(small, {"retrieval": "Find: "}, default="retrieval")
+    model = prepare(str(small), home)
+    set_prompts(small, {})
+    assert (model.query_prompt, model.document_prompt) == ("Find: ", "Find: ")
 
 
 @pytest.mark.once
