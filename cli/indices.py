@@ -5,7 +5,7 @@ from dataclasses import asdict
 import click
 
 from esbench.cli.options import format_option
-from esbench.cli.terminal import show_json
+from esbench.cli.terminal import show_json, show_notes
 
 
 @click.group("indices", invoke_without_command=True)
@@ -21,12 +21,13 @@ def command(context: click.Context, form: str) -> None:
 @format_option("table", "json")
 def list_all(form: str) -> None:
     """List the indices on the server."""
-    from esbench.index import Index, list_indices
+    from esbench.index import index_statuses
 
-    statuses = [Index(name).status() for name in list_indices()]
+    statuses, notes = index_statuses()
+    show_notes(notes)
     if form == "json":
-        show_json({"indices": [asdict(status) for status in statuses]})
-    elif not statuses:
+        show_json({"indices": [asdict(status) for status in statuses], "notes": notes})
+    elif not statuses and not notes:
         click.echo("There is no index yet; make one with `esbench ingest PATH --index NAME`.")
     else:
         click.echo(f"{'publications':>12}  {'embedded':>12}  {'papers':>12}  name")

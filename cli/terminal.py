@@ -2,6 +2,8 @@
 
 import json
 import logging
+import signal
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
@@ -44,6 +46,26 @@ def show_facts(facts: dict[str, object]) -> None:
 
 
 @contextmanager
+def _second_interrupt_ends() -> Iterator[None]:
+    """Ctrl-C waits for the requests under way, which on a stalled server takes minutes."""
+
+    def interrupt(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        click.echo("Stopping after the work in hand; Ctrl-C again stops at once.", err=True)
+        raise KeyboardInterrupt
+
+    # A background job ignores Ctrl-C, and must go on doing so.
+    before = signal.getsignal(signal.SIGINT)
+    if before is signal.default_int_handler and threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        if signal.getsignal(signal.SIGINT) is interrupt:
+            signal.signal(signal.SIGINT, before)
+
+
+@contextmanager
 def progress(label: str) -> Iterator[Callable[..., None]]:
     """A function to call with the count done, and the total if known. A log file gets a line now and then."""
     from rich import progress as bars
@@ -51,7 +73,8 @@ def progress(label: str) -> Iterator[Callable[..., None]]:
 
     console = Console(stderr=True)
     columns = (label, bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeRemainingColumn())
-    with bars.Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+    bar = bars.Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    with _second_interrupt_ends(), bar:
         task, logged = bar.add_task(label, total=None), bar.get_time()
 
         def advance(done: int, total: int | None = None) -> None:

@@ -7,8 +7,8 @@ from typing import Literal
 
 import psutil
 
-from esbench.embed.model import DEFAULT_MODEL, on_this_machine
-from esbench.errors import EsbenchError
+from esbench.embed.model import DEFAULT_MODEL, Model, on_this_machine
+from esbench.errors import EsbenchError, StoreError
 from esbench.node import lifecycle, resources
 from esbench.node.java import PREFERRED, find_javas
 from esbench.node.layout import Layout
@@ -76,7 +76,8 @@ def _server(settings: Settings) -> Iterator[Check]:
         names = catalogue.names(client)
         yield _if_allowed("server", _health, client)
         yield _if_allowed("plugins", _plugins, client)
-        yield from _indices(client, names)
+        for name in names:
+            yield from _index(client, name, settings)
     except EsbenchError as error:
         yield Check("server", "failed", str(error))
 
@@ -115,11 +116,29 @@ def _plugins(client: Client) -> Check:
     return Check("plugins", "ok", "The IK and smartcn analyzers answer.")
 
 
-def _indices(client: Client, names: list[str]) -> Iterator[Check]:
-    for name in names:
-        if not all(catalogue.generations(client, name).values()):
-            advice = f"if none is running, `esbench reindex --index {name} --cancel` makes it writable again"
-            yield Check("index", "warning", f"{name} has an unfinished reindex; {advice}.")
+def _index(client: Client, name: str, settings: Settings) -> Iterator[Check]:
+    try:
+        parts = catalogue.parts(client, name)
+    except StoreError as error:
+        yield Check("index", "warning", str(error))
+        return
+    cancel = f"`esbench reindex --index {name} --cancel`"
+    if not all(catalogue.generations(client, name).values()):
+        advice = f"if none is running, {cancel} makes it writable again"
+        yield Check("index", "warning", f"{name} has an unfinished reindex; {advice}.")
+    elif _is_read_only(client, name):
+        advice = f"free space on the server's disk, or, if a reindex was stopped, run {cancel}"
+        yield Check("index", "warning", f"{name} is read-only; {advice}.")
+    if "passages" in parts:
+        model = Model(**parts["passages"].meta["model"])
+        if not model.folder(settings.home).is_dir() and not on_this_machine(settings.model or model.name):
+            advice = "its first search downloads it, or ESBENCH_MODEL names a copy"
+            yield Check("index", "warning", f"{name} needs {model.name}, which is not on this machine; {advice}.")
+
+
+def _is_read_only(client: Client, name: str) -> bool:
+    found = client.indices.get_settings(index=f"esbench.{name}.*", name="index.blocks.*", flat_settings=True)
+    return any("true" in each["settings"].values() for each in found.values())
 
 
 def _model(settings: Settings) -> Check:

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from esbench.errors import InputError, ServerError, StoreError
+from esbench.errors import EsbenchError, InputError, ServerError, StoreError
 from esbench.patents.claims import ClaimSet, parse_claims
 from esbench.patents.dates import parse_date
 from esbench.patents.law import CriticalDates, Law
@@ -227,6 +227,17 @@ class Index:
 def list_indices(settings: Settings | None = None) -> list[str]:
     """The names of the indices on the server."""
     return catalogue.names(connect(settings or Settings.from_environment()))
+
+
+def index_statuses(settings: Settings | None = None) -> tuple[list[IndexStatus], list[str]]:
+    """The status of each index, and a note for each that has none, such as one of a later format."""
+    statuses, notes = [], []
+    for name in list_indices(settings):
+        try:
+            statuses.append(Index(name, settings=settings).status())
+        except EsbenchError as error:
+            notes.append(f"{name}: {error}")
+    return statuses, notes
 
 
 def critical_dates(

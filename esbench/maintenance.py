@@ -100,7 +100,7 @@ def reindex(
         for part in new.values():
             source = old["papers" if part.kind == "papers" else "publications"]
             if encoder and part.kind == "passages":
-                create_passages(client, part, new.get("publications", source), aliased=False)
+                create_passages(client, part, new.get("publications", source))
                 steps = _embedded(client, source, part, encoder, passages)
             else:
                 steps = _copied(client, source, part)
@@ -129,10 +129,10 @@ def _fill(client: Client, source: Part, target: Part, steps: Iterator[int], prog
 
 def _copied(client: Client, source: Part, target: Part) -> Iterator[int]:
     if source.kind == "papers":
-        create_papers(client, target, aliased=False)
+        create_papers(client, target)
         pages = (list(map(paper_document, page)) for page in PaperStore(client, source).pages())
     else:
-        create_publications(client, target, aliased=False)
+        create_publications(client, target)
         pages = (list(map(publication_document, page)) for page in Collection(client, source, None).pages())
     return copy_documents(client, pages, target)
 
@@ -149,4 +149,4 @@ def _encoder(index: Index, passages: Part, model: str | None) -> "Encoder":
 def _embedded(client: Client, source: Part, target: Part, encoder: "Encoder", limit: int | None) -> Iterator[int]:
     from esbench.ingest.vectors import Embedder, Share
 
-    return (step.embedded for step in Embedder(client, source.index, target, encoder, limit, False).run(Share()))
+    return (step.embedded for step in Embedder(client, source.index, target, encoder, limit).run(Share()))

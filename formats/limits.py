@@ -2,7 +2,7 @@
 
 MB = 1_000_000
 
-# Characters of text in one record. At three bytes each, it still fits Elasticsearch's request limit of 100 MB.
+# Characters of text in one record. More could not fit Elasticsearch's request limit of 100 MB.
 MAX_RECORD_CHARACTERS = 30_000_000
 # One XML or APS document, markup included. A weekly file may hold any number of them.
 MAX_DOCUMENT_BYTES = 200 * MB

@@ -14,7 +14,7 @@ def copy_documents(client: Client, pages: Iterable[list[bulk.Json]], target: Par
 
     def write(page: list[bulk.Json]) -> int:
         actions: list[bulk.Action] = [({"index": {"_id": document["id"]}}, document) for document in page]
-        for document, fault in zip(page, bulk.write(client, target.index, actions, alias=False), strict=True):
+        for document, fault in zip(page, bulk.write(client, target.alias, actions), strict=True):
             if fault:
                 raise StoreError(f"Elasticsearch refused {document['id']} ({fault.reason}); try another --analyzer.")
         return len(page)

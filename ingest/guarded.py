@@ -63,7 +63,8 @@ def write_guarded(
             elif fault.status == 409:
                 waiting.append(key)
             else:
-                yield key, f"Elasticsearch refused it ({fault.reason}); correct it, or try another --analyzer."
+                remedy = "shorten its text" if fault.status == 413 else "correct it, or try another --analyzer"
+                yield key, f"Elasticsearch cannot take it ({fault.reason}); {remedy}."
         if not waiting:
             return
     raise ServerError(f"Other writers keep changing {waiting[0]}; let them end and run this again.")

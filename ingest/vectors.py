@@ -66,7 +66,6 @@ class Embedder:
     passages: Part
     encoder: Encoder
     limit: int | None = None
-    aliased: bool = True
 
     def run(self, share: Share) -> Iterator[Step]:
         bulk.refresh(self.client, self.publications)
@@ -154,6 +153,5 @@ class Embedder:
         ]
 
     def _send(self, actions: list[bulk.Action]) -> None:
-        target = self.passages.alias if self.aliased else self.passages.index
-        if fault := next(filter(None, bulk.write(self.client, target, actions, alias=self.aliased)), None):
+        if fault := next(filter(None, bulk.write(self.client, self.passages.alias, actions)), None):
             raise fault

@@ -14,27 +14,29 @@ Json = dict[str, Any]
 Action = tuple[Json, Json | None]
 
 _MAX_REQUEST_BYTES = 16 << 20
-_ITEM_FAULTS = (400, 409)
+# Elasticsearch's own limit on a request, unless it is configured otherwise.
+_MAX_DOCUMENT_BYTES = 100 << 20
+_ITEM_FAULTS = (400, 409, 413)
 # The same copy of each shard answers every time, so that equal searches rank alike.
 _SEARCH: Json = {"allow_partial_search_results": False, "preference": "esbench"}
 
 
-def write(client: Client, index: str, actions: Sequence[Action], *, alias: bool = True) -> list[RefusedError | None]:
+def write(client: Client, alias: str, actions: Sequence[Action]) -> list[RefusedError | None]:
     """Send the actions, again while the server is busy, and give each one's fault: a conflict (409) or a bad document.
 
-    Any other failure is raised. With `alias`, a deleted index is not silently made again without its mapping.
+    Any other failure is raised. Only an alias is written to, so a deleted index is not made again unmapped.
     """
     lines = [(_line(action), _line(document) if document else b"") for action, document in actions]
     sizes = [len(action) + len(document) for action, document in lines]
-    faults: list[RefusedError | None] = [None] * len(actions)
-    waiting = list(range(len(actions)))
+    faults = [_too_large(size) for size in sizes]
+    waiting = [position for position, fault in enumerate(faults) if not fault]
     for pause in (0, *BACK_OFF):
         time.sleep(pause)
         for chunk in _chunks(waiting, sizes):
             response = client.bulk(
-                index=index,
+                index=alias,
                 operations=b"".join([line for position in chunk for line in lines[position]]),  # type: ignore[arg-type]
-                require_alias=alias,
+                require_alias=True,
                 filter_path="items.*.status,items.*.error",
             )
             for position, item in zip(chunk, response["items"], strict=True):
@@ -98,6 +100,14 @@ def scan(client: Client, index: str, body: Json, size: int) -> Iterator[list[Jso
 
 def refresh(client: Client, index: str) -> None:
     client.indices.refresh(index=index)
+
+
+def _too_large(size: int) -> RefusedError | None:
+    if size <= _MAX_DOCUMENT_BYTES:
+        return None
+    return RefusedError(
+        413, f"with its searched forms it takes {size >> 20} MB, of {_MAX_DOCUMENT_BYTES >> 20} allowed"
+    )
 
 
 def _line(value: Json) -> bytes:

@@ -18,20 +18,24 @@ _ROUTINGS = {1: ["0"]}
 
 @dataclass(frozen=True)
 class Part:
-    """One part of a named index, as it is now. `meta` holds the format version and what the part was built with."""
+    """One part of a named index, as it is now. `meta` holds the format version and what the part was built with.
+
+    A `draft` is being built by a reindex, and has an alias of its own that no search reads.
+    """
 
     name: str
     kind: Kind
     generation: int
     meta: dict[str, Any]
+    draft: bool = False
 
     @property
     def alias(self) -> str:
-        return f"esbench.{self.name}.{self.kind}"
+        return f"{self.index}.draft" if self.draft else f"esbench.{self.name}.{self.kind}"
 
     @property
     def index(self) -> str:
-        return f"{self.alias}.{self.generation}"
+        return f"esbench.{self.name}.{self.kind}.{self.generation}"
 
 
 def checked_name(name: str) -> str:
@@ -71,16 +75,14 @@ def unknown(client: Client, name: str) -> StoreError:
     return StoreError(f"There is no index named {name}; {choice}make it with `esbench ingest PATH --index {name}`.")
 
 
-def create(
-    client: Client, part: Part, settings: dict[str, Any], mappings: dict[str, Any], *, aliased: bool = True
-) -> None:
-    """Make a part, unless another process just has. Unless `aliased`, nothing sees it before the aliases move."""
+def create(client: Client, part: Part, settings: dict[str, Any], mappings: dict[str, Any]) -> None:
+    """Make a part, unless another process just has."""
     try:
         client.indices.create(
             index=part.index,
             settings=settings,
             mappings=mappings | {"_meta": {"format_version": FORMAT_VERSION} | part.meta},
-            aliases={part.alias: {}} if aliased else {},
+            aliases={part.alias: {}},
         )
     except RefusedError as error:
         if "tokenizer" in error.reason:

@@ -126,15 +126,15 @@ def _ordered(records: list[Publication], number: str, keys: set[str]) -> list[Pu
     return sorted(records, key=order)
 
 
-def create_publications(client: Client, part: Part, *, aliased: bool = True) -> None:
+def create_publications(client: Client, part: Part) -> None:
     settings = mappings.text_settings(part.meta["analyzer"]) | spread(part)
-    catalogue.create(client, part, settings, mappings.with_filters("publications"), aliased=aliased)
+    catalogue.create(client, part, settings, mappings.with_filters("publications"))
 
 
-def create_passages(client: Client, part: Part, publications: Part, *, aliased: bool = True) -> None:
+def create_passages(client: Client, part: Part, publications: Part) -> None:
     mapping = mappings.with_filters("passages")
     mapping["properties"]["vector"]["dims"] = part.meta["model"]["dimensions"]
-    catalogue.create(client, part, spread(publications), mapping, aliased=aliased)
+    catalogue.create(client, part, spread(publications), mapping)
 
 
 def spread(part: Part) -> dict[str, Any]:

@@ -44,7 +44,10 @@ def searched_fields(texts: list[str]) -> dict[str, list[str]]:
 
 
 def filter_fields(publication: Publication) -> Json:
-    """What passages copy from their publication. `digest` changes exactly when the passages must be written again."""
+    """What passages copy from their publication. `digest` changes exactly when the passages must be written again.
+
+    It is stored, so a change to what goes into it takes a new format version.
+    """
     texts = [publication.text(name) for name in TEXT_FIELDS]
     fields = {
         "id": publication.id,

@@ -68,9 +68,9 @@ class PaperStore:
             yield [Paper.from_record(hit["_source"]["record"]) for hit in hits]
 
 
-def create_papers(client: Client, part: Part, *, aliased: bool = True) -> None:
+def create_papers(client: Client, part: Part) -> None:
     settings = mappings.text_settings(part.meta["analyzer"]) | spread(part)
-    catalogue.create(client, part, settings, mappings.load("papers"), aliased=aliased)
+    catalogue.create(client, part, settings, mappings.load("papers"))
 
 
 def paper_document(paper: Paper) -> bulk.Json:

@@ -14,7 +14,8 @@ from esbench.store.connection import Client
 def successor(client: Client, part: Part, changes: dict[str, Any]) -> Part:
     """The part that is to replace this one: in the current format, and numbered past any left by a stopped run."""
     last = max(int(index.rpartition(".")[2]) for index in catalogue.generations(client, part.name))
-    return replace(part, generation=last + 1, meta=part.meta | changes | {"format_version": catalogue.FORMAT_VERSION})
+    meta = part.meta | changes | {"format_version": catalogue.FORMAT_VERSION}
+    return replace(part, generation=last + 1, meta=meta, draft=True)
 
 
 @contextmanager
@@ -31,8 +32,9 @@ def replacing(client: Client, current: Sequence[Part], new: Sequence[Part]) -> I
             raise StoreError(f"The index {name} was written to during the reindex; run it again.")
         actions: list[dict[str, Any]] = []
         for part in new:
-            actions.append({"remove": {"index": old[part.kind].index, "alias": part.alias, "must_exist": True}})
-            actions.append({"add": {"index": part.index, "alias": part.alias}})
+            for each in (old[part.kind], part):
+                actions.append({"remove": {"index": each.index, "alias": each.alias, "must_exist": True}})
+            actions.append({"add": {"index": part.index, "alias": old[part.kind].alias}})
         client.indices.update_aliases(actions=actions)
     except BaseException:
         with suppress(ServerError):
@@ -42,7 +44,7 @@ def replacing(client: Client, current: Sequence[Part], new: Sequence[Part]) -> I
 
 
 def tidy(client: Client, name: str) -> None:
-    """Allow writes again, and delete what no alias names: replaced parts, and those of a reindex that was killed."""
+    """Allow writes again, and delete what is not in use: replaced parts, and those of a reindex that was killed."""
     if not catalogue.parts(client, name):
         raise catalogue.unknown(client, name)
     # The server takes changes in turn, so after this one no move of the aliases is still on its way.

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from esbench.charting import chart_named_or_found
 from esbench.errors import InputError
-from esbench.index import list_indices
+from esbench.index import index_statuses
 from esbench.patents.claims import parse_claims
 from esbench.patents.law import Law
 from esbench.search.filters import Filters
@@ -121,5 +121,6 @@ def publication(number: Annotated[_Name, Path()], site: TheSite, index: Annotate
 
 @router.get("/indices")
 def indices(site: TheSite) -> Json:
-    """What each index holds."""
-    return {"indices": [asdict(site.index(name).status()) for name in list_indices(site.settings)]}
+    """What each index holds, and a note for each that cannot be read."""
+    statuses, notes = index_statuses(site.settings)
+    return {"indices": [asdict(status) for status in statuses], "notes": notes}

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Request, UploadFile
 from fastapi.responses import FileResponse, RedirectResponse, Response
 
 from esbench.errors import EsbenchError, StoreError
-from esbench.index import list_indices
+from esbench.index import index_statuses, list_indices
 from esbench.patents.message import Language
 from esbench.web.guard import TOKEN_COOKIE
 from esbench.web.matter import Matter, SearchSettings
@@ -41,13 +41,11 @@ def new_matter(site: TheSite, name: Text, index: Text = "") -> dict[str, str]:
 def indices(request: Request, site: TheSite) -> Response:
     uploads = list(site.uploads.all.values())[::-1][:20]
     is_running = any(upload.is_running for upload in uploads)
-    names, fault = known_indices(site)
-    statuses = []
-    for name in names:
-        try:
-            statuses.append(site.index(name).status())
-        except EsbenchError as error:
-            fault = f"{name}: {error}"
+    try:
+        statuses, faults = index_statuses(site.settings)
+    except EsbenchError as error:
+        statuses, faults = [], [str(error)]
+    fault = " ".join(faults)
     return page(request, "indices.html", indices=statuses, uploads=uploads, is_running=is_running, fault=fault)
 
 

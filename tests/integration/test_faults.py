@@ -61,11 +61,11 @@ def start(*arguments, **variables):
     )
 
 
-def await_writes(index, part, process):
+def await_writes(index, part, process, beyond=0):
     while process.poll() is None:
         with contextlib.suppress(esbench.ServerError):
             stats = index.client.indices.stats(index=f"esbench.{index.name}.{part}", metric="indexing")
-            if stats["_all"]["primaries"].get("indexing", {}).get("index_total"):
+            if stats["_all"]["primaries"].get("indexing", {}).get("index_total", 0) > beyond:
                 return
         time.sleep(0.02)
     pytest.fail(f"the command ended before it could be stopped: {process.stdout.read()}")
@@ -110,6 +110,7 @@ def test_a_read_only_index_is_named_and_a_rerun_completes_it(index, store, corpu
     index.client.indices.add_block(index=f"esbench.{index.name}.{part}", block="write")
     result = cli("ingest", corpus, "--index", index.name)
     assert (result.exit_code, "read-only" in result.stderr) == (1, True)
+    assert f"{index.name} is read-only" in cli("doctor").stdout
     index.client.indices.put_settings(index=f"esbench.{index.name}.{part}", settings={"blocks.write": None})
     assert cli("ingest", corpus, "--index", index.name).exit_code == 0
     assert contents(index) == clean
@@ -188,6 +189,54 @@ def test_429s_time_outs_and_partly_failed_bulks_are_retried(index, corpus, clean
     assert contents(index) == clean
 
 
+def test_a_document_that_the_server_refuses_is_a_reject_and_a_rerun_adds_it(index, corpus, clean, contents):
+    def meddle(path, body, forward):
+        return forward(body.replace(b'{"record":{"publication_number":"CN199100007A"', b'{"odd":{"number":""'))
+
+    with proxy(index, meddle) as settings:
+        report = esbench.ingest_files(corpus, index.name, settings=settings)
+    assert (report.new, report.rejected) == (COUNT - 1, 1) and "CN199100007A" in report.rejects_file.read_text()
+    assert esbench.ingest_files(corpus, index.name).new == 1
+    assert contents(index)[0] == clean[0]
+
+
+def test_a_second_ctrl_c_ends_an_ingest_whose_server_has_stalled(index, corpus):
+    stalled, released = threading.Event(), threading.Event()
+
+    def meddle(path, body, forward):
+        if "_bulk" not in path:
+            return forward(body)
+        stalled.set()
+        released.wait()
+        return 503, {}
+
+    with proxy(index, meddle) as settings:
+        variables = {"ESBENCH_URL": settings.url, "ESBENCH_PASSWORD": settings.password}
+        process = start("ingest", corpus, "--index", index.name, **variables)
+        try:
+            assert stalled.wait(60)
+            process.send_signal(signal.SIGINT)
+            assert "Ctrl-C again" in process.stdout.readline()
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == -signal.SIGINT
+        finally:
+            released.set()
+
+
+def test_a_reindex_that_is_cancelled_as_it_begins_leaves_the_index_whole(index, store, contents):
+    store({"publication_number": "CN199000101A", "title": "泵"})
+    before = contents(index)
+
+    def meddle(path, body, forward):
+        if "_bulk" in path:
+            esbench.cancel_reindex(index.name)
+        return forward(body)
+
+    with proxy(index, meddle) as settings, pytest.raises(esbench.ServerError, match="deleted"):
+        esbench.reindex(index.name, analyzer="cjk", settings=settings)
+    assert (index.status().analyzer, contents(index)) == ("ik", before)
+
+
 @pytest.mark.parametrize("damage", [{"timed_out": True}, {"_shards": {"total": 2, "successful": 1, "failed": 1}}])
 def test_a_partial_answer_is_an_error_and_never_a_shorter_list(demo, plate, damage):
     def meddle(path, body, forward):
@@ -198,7 +247,9 @@ def test_a_partial_answer_is_an_error_and_never_a_shorter_list(demo, plate, dama
         esbench.Index(demo.name, settings=settings).search(plate)
 
 
-def test_one_of_three_nodes_is_killed_during_an_ingest(home, server, corpus, clean, contents, monkeypatch):
+def test_one_of_three_nodes_is_killed_during_an_ingest(
+    home, server, corpus, records_file, clean, contents, monkeypatch
+):
     monkeypatch.setenv("ESBENCH_HEAP", "512m")
     with tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o755)
@@ -210,10 +261,14 @@ def test_one_of_three_nodes_is_killed_during_an_ingest(home, server, corpus, cle
             copied.client.cluster.health(wait_for_nodes="3")
             esbench.ingest_files(corpus, "bare", shards=3, replicas=0, settings=settings)
             arguments = ("ingest", corpus, "--index", "copied", "--shards", "3", "--replicas", "1")
-            process = start(*arguments, ESBENCH_URL=url, ESBENCH_PASSWORD=password)
-            await_writes(copied, "passages", process)
+            first = records_file(json.loads(corpus.read_text().partition("\n")[0]))
+            esbench.ingest_files(first, "copied", shards=3, replicas=1, settings=settings)
             copied.client.cluster.health(wait_for_status="green")
-            psutil.Process(lifecycle.status(members[0]).pid).kill()
+            victim = psutil.Process(lifecycle.status(members[0]).pid)
+            process = start(*arguments, ESBENCH_URL=url, ESBENCH_PASSWORD=password)
+            await_writes(copied, "publications", process, beyond=1)
+            victim.kill()
+            assert process.poll() is None
             output = process.communicate()[0]
             assert start(*arguments, ESBENCH_URL=url, ESBENCH_PASSWORD=password).wait() == 0
             assert contents(copied) == clean

@@ -91,6 +91,12 @@ def test_a_bad_record_goes_to_the_rejects_and_the_rest_go_in(index, cli, records
     assert (reject["place"], "2015-02-30" in reject["cause"]) == ("line 2", True)
 
 
+@pytest.mark.once
+def test_a_record_too_large_for_a_request_is_rejected_and_the_rest_go_in(store):
+    report = store({"publication_number": "CN199000102A", "description": "叶轮绕轴转动压气。\n" * 1_000_000}, PUMP)
+    assert (report.new, report.rejected) == (1, 1) and "shorten its text" in report.notes[0]
+
+
 @pytest.mark.parametrize("analyzer", ["ik", "smartcn", "cjk"])
 def test_technical_words_are_found_under_every_analyzer(index, store, analyzer):
     store(PUMP, {"publication_number": "US99000101B2", "title": "Rotating valves"}, analyzer=analyzer)
@@ -132,11 +138,14 @@ def test_an_index_is_listed_until_it_is_deleted(index, store, cli):
     assert index.name not in esbench.list_indices()
 
 
-def test_an_index_from_a_later_release_is_refused(index, store):
+def test_an_index_from_a_later_release_is_refused_and_hides_no_other(demo, index, store, cli):
     store(PUMP)
     index.client.indices.put_mapping(index=f"esbench.{index.name}.publications", meta={"format_version": 99})
     with pytest.raises(esbench.StoreError, match="upgrade esbench"):
         index.status()
+    listing = cli("indices")
+    assert demo.name in listing.stdout and f"{index.name} has format 99" in listing.stderr
+    assert f"{index.name} has format 99" in cli("doctor").stdout
 
 
 def test_a_stored_record_merges_even_after_thousands_of_new_ones(index, store):
