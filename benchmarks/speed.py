@@ -13,6 +13,7 @@ from elasticsearch.helpers import parallel_bulk
 from figures import DATA, ESBENCH, ROOT, SETS, ZH, met, publish, ready, records, scratch_index, seconds, without_cache
 
 import esbench
+from esbench.embed.encoder import Encoder
 from esbench.embed.model import DEFAULT_MODEL, on_this_machine
 from esbench.patents.law import CriticalDates
 from esbench.patents.passages import passages_of
@@ -69,13 +70,20 @@ def langchain(index, publications):
     from langchain_huggingface import HuggingFaceEmbeddings
     from langchain_text_splitters import SentenceTransformersTokenTextSplitter as Splitter
 
-    # In float32: the model's own bfloat16 is several times slower on a CPU that lacks it.
-    embeddings = HuggingFaceEmbeddings(model_name=MODEL, model_kwargs={"model_kwargs": {"dtype": "float32"}})
+    texts = ["\n".join((each.title, each.abstract, each.claims, each.description)) for each in publications]
     splitter = Splitter(model_name=MODEL, tokens_per_chunk=256, chunk_overlap=0)
+    sample = splitter.split_text(texts[-1])[:16]
+    # Which of the two is faster depends on the CPU.
+    embeddings = min(
+        (
+            HuggingFaceEmbeddings(model_name=MODEL, model_kwargs={"model_kwargs": {"dtype": dtype}})
+            for dtype in ("float32", "bfloat16")
+        ),
+        key=lambda each: seconds(lambda: each.embed_documents(sample), 2),
+    )
     store = ElasticsearchStore("bench-langchain", embedding=embeddings, client=index.client)
     try:
         began = time.perf_counter()
-        texts = ["\n".join((each.title, each.abstract, each.claims, each.description)) for each in publications]
         store.add_documents(splitter.create_documents(texts, [{"number": each.label} for each in publications]))
         took = time.perf_counter() - began
         found = {
@@ -87,7 +95,12 @@ def langchain(index, publications):
     return took, {key: list(dict.fromkeys(hit.metadata["number"] for hit in hits)) for key, hits in found.items()}
 
 
-def files_to_vectors():
+def recall(results):
+    return esbench.evaluate_results(results, SETS["zh decisions"][2]).to_json()["metrics"]["all"]["recall@5"]
+
+
+def embedding_turn(*, with_recall):
+    """Each side once, from an empty cache and a model that is prepared but not loaded."""
     with without_cache() as settings, scratch_index("ours", settings) as index:
         files = [DATA / "zh" / "evidence-excerpts.parquet", settings.home / "en.parquet"]
         pd.read_parquet(SETS["en"][1][0]).sample(25, random_state=0).to_parquet(files[1])
@@ -95,30 +108,39 @@ def files_to_vectors():
         def ingest():
             esbench.ingest_files(files, index.name, settings=settings)
 
-        text = seconds(lambda: (ingest(), index.search("一种化合物", mode="bm25")))
-        vectors, embedded = seconds(index.embed), []
-        again = seconds(lambda: (ingest(), embedded.append(index.embed().passages)))
+        turn = {"text": seconds(lambda: (ingest(), index.search("一种化合物", mode="bm25")))}
+        turn["vectors"], embedded = seconds(index.embed), []
+        turn["again"] = seconds(lambda: (ingest(), embedded.append(index.embed().passages)))
         encoder, publications = index.encoder(), records(*files)
         texts = [text for each in publications for _, text in passages_of(each, encoder.token_ends, encoder.max_tokens)]
-        runtime = encoder.runtime
-        bare = seconds(lambda: runtime.encode(texts, ""))
-        theirs, found = langchain(index, publications)
-        own = {str(case.data_id): index.search(case.claims, top=5).numbers() for case in DECISIONS.itertuples()}
-    ours, peer = (
-        esbench.evaluate_results(each, SETS["zh decisions"][2]).to_json()["metrics"]["all"] for each in (own, found)
-    )
-    rate = f"{len(texts) / vectors:.0f} passages a second"
-    yield row("Embedding inside ingest", "the bare encoder's rate", bare / vectors, 0.9, at_least=True, detail=rate)
-    peers = f"{text:.1f} s against {theirs:.0f} s"
+        turn["bare"] = seconds(lambda: Encoder(encoder.model, settings.home, bulk=True).runtime.encode(texts, ""))
+        turn["peer"], found = langchain(index, publications)
+        turn |= {"passages": len(texts), "embedded_again": embedded[0], "peer_recall": recall(found)}
+        for mode in ("hybrid", "dense") if with_recall else ():
+            cases = DECISIONS.itertuples()
+            turn[mode] = recall({str(c.data_id): index.search(c.claims, top=5, mode=mode).numbers() for c in cases})
+    print(turn, flush=True)
+    return turn
+
+
+def files_to_vectors():
+    """The best of three turns each."""
+    turns = pd.DataFrame([embedding_turn(with_recall=not number) for number in range(3)])
+    best, embedded = turns.min(), turns.embedded_again.sum()
+    ours, rate = best.text + best.vectors, f"{best.passages / best.vectors:.0f} passages a second"
     yield row(
-        "Files to first search", "langchain-elasticsearch, times sooner", theirs / text, 20, at_least=True, detail=peers
+        "Embedding inside ingest", "the bare encoder's rate", best.bare / best.vectors, 0.9, at_least=True, detail=rate
     )
-    recall = f"Recall@5 {ours['recall@5']:.3f} against {peer['recall@5']:.3f}"
-    sooner, no_lower = theirs / (text + vectors), ours["recall@5"] >= peer["recall@5"]
-    yield row("Files to finished vectors", "the same", sooner, 2, at_least=True, detail=recall, provided=no_lower)
+    peer, times = "langchain-elasticsearch, times sooner", f"{best.text:.1f} s against {best.peer:.0f} s"
+    yield row("Files to first search", peer, best.peer / best.text, 20, at_least=True, detail=times)
+    theirs = turns.peer_recall.max()
+    recalls = f"Recall@5 {best.hybrid:.3f} (dense alone {best.dense:.3f}) against {theirs:.3f}"
+    no_lower = best.hybrid >= theirs
     yield row(
-        "Ingest again, unchanged", "the first ingest", again / (text + vectors), 0.05, detail=f"{embedded[0]} embedded"
+        "Files to finished vectors", "the same", best.peer / ours, 2, at_least=True, detail=recalls, provided=no_lower
     )
+    again = "Ingest again, unchanged"
+    yield row(again, "the first ingest", best.again / ours, 0.05, detail=f"{embedded} embedded", provided=not embedded)
 
 
 def warm_search():

@@ -15,7 +15,7 @@ from esbench.cli.terminal import progress
 def command(index: str, output: Path, papers: bool) -> None:
     """Write every record of an index to a file.
 
-    Ingesting that file gives the same index.
+    Ingesting that file with the same --analyzer and --model gives the same index.
     """
     from esbench.maintenance import export_index
 
