@@ -15,6 +15,8 @@ from esbench.patents.dates import AmbiguousDateError, DateOrder, parse_date
 from esbench.patents.publication import Publication
 
 _T = TypeVar("_T")
+_STAGES = [(f"{stage}_number", f"{stage}_date") for stage in ("publication", "laid_open", "grant")]
+_UNLISTED = Listed()
 _NUMBERED = re.compile(r"(?<![\d.])1\s*[.、．:：)）\]】](?!\d)|^1\s*[.、．]")
 _NEXT_CLAIM = re.compile(r" \| (?=\d{1,3} ?[.、])")
 # Espacenet puts a country after a name, and Derwent its own code.
@@ -105,13 +107,16 @@ class RowReader:
     def _identity(self) -> tuple[Spelled | None, date | None, str]:
         country, kind = self._code("country", r"[A-Z]{2}"), self._code("kind", r"[A-Z]\d?")
         pairs, applications = [], []
-        for stage in ("publication", "laid_open", "grant"):
+        for number_field, date_field in _STAGES:
+            if number_field not in self.layout.headers and date_field not in self.layout.headers:
+                pairs.append(_UNLISTED)
+                continue
             numbers = self._first(
-                f"{stage}_number", lambda value: [spell_number(text, country, kind) for text in cells.as_numbers(value)]
+                number_field, lambda value: [spell_number(text, country, kind) for text in cells.as_numbers(value)]
             )
             applications += [spelled for spelled in numbers or () if spelled.number.is_application]
             publications = [spelled for spelled in numbers or () if not spelled.number.is_application]
-            pairs.append(Listed(publications, self._dates(f"{stage}_date")))
+            pairs.append(Listed(publications, self._dates(date_field)))
         general, laid_open, grant = pairs
         spelled, published = choose(general, laid_open, grant, first_date_only=self.layout.vendor == "espacenet")
         if spelled:

@@ -12,8 +12,6 @@ Script = Literal["chinese", "japanese", "korean", "latin"]
 _HAN = re.compile(r"[\u3400-\u9fff\uf900-\ufaff]+")
 _KANA = re.compile(r"[\u3041-\u3096\u30a1-\u30fa]+")
 _HANGUL = re.compile(r"[\uac00-\ud7af]+")
-_SYLLABLE = re.compile(r"[\u3041-\u30fa\uac00-\ud7af]")
-_CJK = re.compile(r"[\u3041-\u30fa\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]+")
 _WORD = re.compile(r"[^\W\d_\u3041-\u30fa\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]{2,}")
 _SIGN = r"\d{1,4}(?:[a-zA-Z]|[-.]\d{1,2})?['′]{0,2}"
 # A bracket beside a colon is a ratio, as in (1-3):(2-4), and stays.
@@ -21,7 +19,9 @@ _SIGN = r"\d{1,4}(?:[a-zA-Z]|[-.]\d{1,2})?['′]{0,2}"
 _NUMERALS = re.compile(rf"\((?<!:\() ?{_SIGN}(?: ?[,;、] ?{_SIGN})* ?\)(?!: ?[(\d])")
 _PARAGRAPH_NUMBER = re.compile(r"\n[\[【]\d{4,5}[\]】] ?")
 _SPACE_IN_HAN = re.compile(r" (?<=[\u3400-\u9fff] ) *(?=[\u3400-\u9fff])")
-_ASCII = bytes(range(128))
+# First bytes in UTF-8. Those of U+4000 to U+9FFF are all Han; the others begin rare Han, kana, hangul or punctuation.
+_HAN_LEADS = bytes(range(0xE4, 0xEA))
+_NOT_CJK_LEADS = bytes([*range(0xE3), *range(0xEE, 0x100)])
 _SAMPLE = 3000
 # Under this share, Latin words are the formulae and names inside a Chinese text, and would distort English statistics.
 _ALPHABETIC = 0.3
@@ -38,8 +38,8 @@ def fold(text: str) -> str:
     *before, last = _NUMERALS.split(text)
     if before:
         text = "".join([*(piece.removesuffix(" ") for piece in before), last])
-    rest = _worth_reading(text)
-    if _HAN.search(rest) and not (_KANA.search(rest) and script_of(text) == "japanese"):
+    han, kana, _ = _counts(text)
+    if han and not (kana and script_of(text) == "japanese"):
         text = simplified(_SPACE_IN_HAN.sub("", text) if " " in text else text)
     return text
 
@@ -53,11 +53,7 @@ def simplified(text: str) -> str:
 def script_of(text: str) -> Script:
     """The script of most of the words, judged from the start of the text. "latin" stands for every alphabet."""
     sample = text[:_SAMPLE]
-    if sample.isascii():
-        return "latin"
-    rest = _worth_reading(sample)
-    han = _length(_HAN, rest)
-    kana, hangul = (_length(_KANA, rest), _length(_HANGUL, rest)) if _SYLLABLE.search(rest) else (0, 0)
+    han, kana, hangul = _counts(sample)
     if _has_words(sample, han + kana + hangul, at_least=han + kana + hangul):
         return "latin"
     if hangul > han:
@@ -66,12 +62,12 @@ def script_of(text: str) -> Script:
 
 
 def has_cjk(text: str) -> bool:
-    return _CJK.search(_worth_reading(text)) is not None
+    return any(_counts(text))
 
 
 def is_alphabetic(text: str) -> bool:
     """Whether a fair share of the text's words are written in an alphabet, counting two CJK characters as a word."""
-    cjk = _length(_CJK, _worth_reading(text))
+    cjk = sum(_counts(text))
     return _has_words(text, cjk, at_least=cjk / 2 * _ALPHABETIC / (1 - _ALPHABETIC))
 
 
@@ -89,11 +85,13 @@ def _nfkc(text: str) -> str:
     return unicodedata.normalize("NFC", unicodedata.normalize("NFKD", text))
 
 
-def _worth_reading(text: str) -> str:
-    """A text that holds all the same characters beyond ASCII. Of an English description, little else is left."""
-    if text.isascii():
-        return ""
-    return text.encode(errors="ignore").translate(None, _ASCII).decode() if text[:20].isascii() else text
+def _counts(text: str) -> tuple[int, int, int]:
+    """The Han, kana and hangul characters. Most texts are counted by their bytes, several times faster."""
+    leads = b"" if text.isascii() else text.encode(errors="ignore").translate(None, _NOT_CJK_LEADS)
+    others = len(leads.translate(None, _HAN_LEADS))
+    if not others or others == text.count("。") + text.count("、"):
+        return len(leads) - others, 0, 0
+    return _length(_HAN, text), _length(_KANA, text), _length(_HANGUL, text)
 
 
 def _length(pattern: re.Pattern[str], text: str) -> int:
