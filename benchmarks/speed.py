@@ -96,7 +96,7 @@ def langchain(index, publications):
 
 
 def recall(results):
-    return esbench.evaluate_results(results, SETS["zh decisions"][2]).to_json()["metrics"]["all"]["recall@5"]
+    return esbench.evaluate_results(results, SETS["zh decisions"][2]).to_record()["metrics"]["all"]["recall@5"]
 
 
 def embedding_turn(*, with_recall):

@@ -54,7 +54,7 @@ def _render(comparison: "Comparison", form: str) -> str:
     from esbench.reports.evaluation_tables import as_markdown, as_terminal_text
 
     if form == "json":
-        return json.dumps(comparison.to_json(), ensure_ascii=False, indent=1) + "\n"
+        return json.dumps(comparison.to_record(), ensure_ascii=False, indent=1) + "\n"
     if form == "csv":
         return comparison_csv(comparison)
     if form == "html":

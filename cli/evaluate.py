@@ -79,7 +79,7 @@ def _render(evaluation: "Evaluation", form: str) -> str:
     from esbench.reports.evaluation_tables import as_markdown, as_terminal_text
 
     if form == "json":
-        return json.dumps(evaluation.to_json(), ensure_ascii=False, indent=1) + "\n"
+        return json.dumps(evaluation.to_record(), ensure_ascii=False, indent=1) + "\n"
     if form == "csv":
         return evaluation_csv(evaluation)
     if form == "html":

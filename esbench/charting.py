@@ -7,13 +7,14 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from esbench.arguments import PathLike, claim_set, critical_dates, glossary_terms
 from esbench.chart.builder import Finder, build_chart
 from esbench.chart.matcher import Matcher
 from esbench.chart.meaning import Meaning
 from esbench.chart.results import Chart, Edit, Reference
 from esbench.errors import InputError, StoreError
 from esbench.formats.items import Found, ReadOptions, Rejected
-from esbench.index import Index, PathLike, claim_set, critical_dates, glossary_terms
+from esbench.index import Index
 from esbench.patents.claims import ClaimSet, Feature
 from esbench.patents.law import INVENTIVE_STEP, CriticalDates, Law, standing_of
 from esbench.patents.publication import Publication

@@ -1,6 +1,5 @@
 """A named index: search it, read from it, and give it vectors."""
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import date
@@ -8,10 +7,10 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from esbench.arguments import PathLike, claim_set, critical_dates, glossary_terms
 from esbench.errors import EsbenchError, InputError, ServerError, StoreError
-from esbench.patents.claims import ClaimSet, parse_claims
-from esbench.patents.dates import parse_date
-from esbench.patents.law import CriticalDates, Law
+from esbench.patents.claims import ClaimSet
+from esbench.patents.law import Law
 from esbench.patents.publication import Publication
 from esbench.search.census import notes_on_dates
 from esbench.search.filters import Filters
@@ -30,7 +29,6 @@ if TYPE_CHECKING:
     from esbench.embed.encoder import Encoder
     from esbench.embed.model import Model
 
-PathLike = str | os.PathLike[str]
 _Parts = TypeVar("_Parts")
 _Result = TypeVar("_Result")
 
@@ -240,32 +238,6 @@ def index_statuses(settings: Settings | None = None) -> tuple[list[IndexStatus],
     return statuses, notes
 
 
-def critical_dates(
-    patent: Publication | None, before: date | str | None, priority: date | str | None, law: Law, undated: bool
-) -> CriticalDates:
-    """The dates given, and the patent's own for those that are not."""
-    filing, claimed = (parse_date(day) if isinstance(day, str) else day for day in (before, priority))
-    if patent:
-        filing = filing or patent.filing_date
-        if not claimed and filing and patent.priority_date and patent.priority_date < filing:
-            claimed = patent.priority_date
-    return CriticalDates(filing, claimed, law, undated)
-
-
-def claim_set(
-    claims: str | ClaimSet | None,
-    target: Publication | None,
-    examples: tuple[Publication, ...],
-    numbers: str | Iterable[int],
-) -> ClaimSet:
-    if claims is None and target and not (claims := target.claims.strip()):
-        raise InputError(f"The record of {target.label} has no claims; give them with --claims.")
-    parsed = claims if isinstance(claims, ClaimSet) else parse_claims(claims or "")
-    if not parsed.live and not (examples and claims is None):
-        raise InputError("There are no claims to search for; give them with --claims, or a number with --patent.")
-    return parsed.select(numbers)
-
-
 def _on_current(opened: Callable[[], _Parts], work: Callable[[_Parts], _Result]) -> _Result:
     """Work that starts again if it fails because a reindex has replaced the parts under it."""
     while True:
@@ -288,14 +260,6 @@ def _has_kind(number: str) -> bool:
         return bool(parse_number(number).kind)
     except InputError:
         return False
-
-
-def glossary_terms(path: PathLike | None) -> tuple[tuple[str, str], ...]:
-    if not path:
-        return ()
-    from esbench.formats.glossary import read_glossary
-
-    return read_glossary(Path(path))
 
 
 def _recorded(collection: Collection) -> "Model | None":

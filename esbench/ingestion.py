@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
+from esbench.arguments import PathLike
 from esbench.errors import InputError
 from esbench.formats.items import DateOrder, Notice, ReadOptions, Rejected
 from esbench.formats.journals import Journals, read_journals
@@ -21,7 +22,6 @@ from esbench.settings import Settings
 from esbench.store.collection import Collection, Layout
 from esbench.store.papers import PaperStore
 
-PathLike = str | os.PathLike[str]
 _SHOWN = 10
 
 

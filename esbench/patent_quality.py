@@ -8,10 +8,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from esbench.arguments import PathLike
 from esbench.errors import InputError, SetupError
 from esbench.formats.items import DateOrder, Notice, ReadOptions
 from esbench.formats.portfolio import read_glossary, read_portfolio
-from esbench.index import Index, PathLike
+from esbench.index import Index
 from esbench.patents.paper_portfolio import INDICATORS, RatedPatent
 from esbench.quality.ahp import ACCEPTED_RATIO, priorities
 from esbench.quality.results import PatentScore, QualityEvaluation, QualityScores, QualityTraining

@@ -50,7 +50,7 @@ class Comparison:
     unknown_cases: Mapping[str, tuple[str, ...]]
     notes: tuple[str, ...]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_record(self) -> dict[str, Any]:
         return {
             "format_version": FORMAT_VERSION,
             "baseline": self.baseline,

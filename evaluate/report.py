@@ -39,7 +39,7 @@ class Evaluation:
     def mean_length(self) -> float:
         return sum(score.length for score in self.cases) / len(self.cases)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_record(self) -> dict[str, Any]:
         return {
             "format_version": FORMAT_VERSION,
             "results": self.name,

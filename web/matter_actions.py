@@ -13,9 +13,9 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Form, UploadFile
 
+from esbench.arguments import critical_dates
 from esbench.claim_sets import Target, read_claims
 from esbench.errors import InputError
-from esbench.index import critical_dates
 from esbench.patents.claims import parse_claim_numbers, parse_claims
 from esbench.patents.dates import parse_date
 from esbench.patents.law import Law
