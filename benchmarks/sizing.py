@@ -31,10 +31,11 @@ def main():
     for name, label, sample in (("en", "Full text", 10), ("zh citations", "Abstract and main claim", 200)):
         index = ready(name)
         parts, encoder = Collection.open(index.client, index.name), index.encoder()
+        pattern = f"esbench.{index.name}.*"
         # Merged segments stay on the disk until a flush, and would be counted twice.
-        index.client.indices.flush(index=f"esbench.{index.name}.*")
-        index.client.indices.refresh(index=f"esbench.{index.name}.*")
-        stats = index.client.indices.stats(index=f"esbench.{index.name}.*")["_all"]["primaries"]
+        index.client.indices.flush(index=pattern)
+        index.client.indices.refresh(index=pattern)
+        stats = index.client.indices.stats(index=pattern)["_all"]["primaries"]
         disk, each = stats["store"]["size_in_bytes"] / parts.size(), stats["docs"]["count"] / parts.size() - 1
         sizes = (disk, each * MEMORY_A_VECTOR, each * cache_bytes(encoder.model.dimensions))
         numbers = pd.read_parquet(SETS[name][1][0]).publication_number.sample(sample, random_state=0)

@@ -1,4 +1,4 @@
-"""The arguments that searches and charts share, as the domain's values."""
+"""The arguments that the API's functions share, as the domain's values."""
 
 import os
 from collections.abc import Iterable
@@ -12,6 +12,10 @@ from esbench.patents.law import CriticalDates, Law
 from esbench.patents.publication import Publication
 
 PathLike = str | os.PathLike[str]
+
+
+def path_list(paths: PathLike | Iterable[PathLike]) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
 
 
 def critical_dates(

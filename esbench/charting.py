@@ -1,6 +1,5 @@
 """Claim charts and candidate grounds, from named references, files or a search."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
     from esbench.embed.encoder import Encoder
 
 # A number in the index or a paper's id, a file, or a record.
-Named = str | os.PathLike[str] | Publication | Reference
+Named = PathLike | Publication | Reference
 
 _READ_PER_SEARCH = 3
 _CHARTED_HITS = 5

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from esbench.arguments import PathLike
 from esbench.errors import InputError
 from esbench.formats import claims_file
 from esbench.formats.claim_sheet import is_sheet, read_sheet, write_sheet
@@ -22,9 +23,7 @@ class Target:
     patent: Publication | None = None
 
 
-def read_claims(
-    path: str | os.PathLike[str], *, select: str | Iterable[int] = (), encoding: str | None = None
-) -> Target:
+def read_claims(path: PathLike, *, select: str | Iterable[int] = (), encoding: str | None = None) -> Target:
     """Read claims from text, DOCX, PDF, a file of one patent or a claim sheet; `-` is standard input.
 
     `select`, such as `"1,3-5"`, keeps those claims and what they inherit. Show the user `claims.notes`.
@@ -43,7 +42,7 @@ def read_claims(
     return Target(replace(claims, notes=file.notices + claims.notes).select(select), patent)
 
 
-def write_claim_sheet(target: Target, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+def write_claim_sheet(target: Target, path: PathLike, *, overwrite: bool = False) -> None:
     """Write the file that a searcher edits and `read_claims` reads back."""
     sheet = write_sheet(target.claims, target.patent)
     try:

@@ -1,12 +1,12 @@
 """Patent files to one file of records, with no server."""
 
 import logging
-import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from esbench.arguments import PathLike, path_list
 from esbench.errors import InputError
 from esbench.formats.items import DateOrder, Found, Item, ReadOptions, Rejected
 from esbench.formats.reading import read_paths
@@ -16,7 +16,6 @@ from esbench.patents.publication import Publication
 
 _log = logging.getLogger("esbench")
 _LOGGED_REJECTS = 20
-_Path = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -32,13 +31,13 @@ class Conversion:
 
 
 def convert(
-    paths: _Path | Iterable[_Path],
-    output: _Path,
+    paths: PathLike | Iterable[PathLike],
+    output: PathLike,
     *,
     columns: Mapping[str, str] | None = None,
     encoding: str | None = None,
     date_order: DateOrder | None = None,
-    rejects: _Path | None = None,
+    rejects: PathLike | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> Conversion:
     """Write every record in the files, folders and archives at `paths` to a `.jsonl` or `.parquet` file, as read.
@@ -46,7 +45,7 @@ def convert(
     What cannot be read is listed in `rejects`, by default beside the output. An existing output is replaced only once
     the new one is whole; if no record can be read, `InputError` is raised. `progress` is given the count so far.
     """
-    sources = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
+    sources = path_list(paths)
     output = Path(output)
     rejects_path = Path(rejects) if rejects else output.with_name(f"{output.stem}.rejects.jsonl")
     _check(sources, output, rejects_path)

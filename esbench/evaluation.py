@@ -1,12 +1,12 @@
 """Run a benchmark, and score or compare the results of any search system."""
 
 import hashlib
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from esbench.arguments import PathLike
 from esbench.errors import InputError
 from esbench.evaluate.case_rows import DEFAULT_DATASET
 from esbench.evaluate.cases import Case, read_cases
@@ -38,21 +38,20 @@ __all__ = [
     "run_cases",
 ]
 
-StrPath = str | os.PathLike[str]
 # A file, or each case's numbers, best first.
-RankedLists = StrPath | Mapping[str, Sequence[str]]
+RankedLists = PathLike | Mapping[str, Sequence[str]]
 
 
 def run_cases(
-    cases: StrPath,
-    output: StrPath,
+    cases: PathLike,
+    output: PathLike,
     *,
     index: str,
     law: Law | None = None,
     top: int = 100,
     mode: Literal["bm25", "dense", "hybrid"] = "hybrid",
-    ranking: StrPath | None = None,
-    glossary: StrPath | None = None,
+    ranking: PathLike | None = None,
+    glossary: PathLike | None = None,
     restart: bool = False,
     progress: Progress | None = None,
 ) -> RunSummary:
@@ -93,10 +92,10 @@ def run_cases(
 
 def evaluate_results(
     results: RankedLists,
-    cases: StrPath = DEFAULT_DATASET,
+    cases: PathLike = DEFAULT_DATASET,
     *,
     match: Match = "number",
-    families: StrPath | None = None,
+    families: PathLike | None = None,
     k: Iterable[int] = (100,),
     by: Sequence[str] = (),
     seed: int = 0,
@@ -126,11 +125,11 @@ def evaluate_results(
 
 def compare_results(
     systems: Mapping[str, RankedLists],
-    cases: StrPath = DEFAULT_DATASET,
+    cases: PathLike = DEFAULT_DATASET,
     *,
     metrics: Sequence[str] = (),
     match: Match = "number",
-    families: StrPath | None = None,
+    families: PathLike | None = None,
     seed: int = 0,
     index: str | None = None,
 ) -> Comparison:
@@ -148,11 +147,11 @@ def compare_results(
 
 def export_trec(
     results: RankedLists,
-    cases: StrPath = DEFAULT_DATASET,
+    cases: PathLike = DEFAULT_DATASET,
     *,
-    folder: StrPath,
+    folder: PathLike,
     match: Match = "number",
-    families: StrPath | None = None,
+    families: PathLike | None = None,
     index: str | None = None,
 ) -> list[Path]:
     """Write a run and qrels on which `trec_eval -c` gives the figures of `evaluate_results`."""
@@ -169,7 +168,7 @@ def _open(index: str) -> "Index":
     return Index(index)
 
 
-def _source(cases: StrPath) -> str | Path:
+def _source(cases: PathLike) -> str | Path:
     """Only text can name a dataset."""
     return cases if isinstance(cases, str) else Path(cases)
 
@@ -180,7 +179,7 @@ def _read(name: str, results: RankedLists, cases: Sequence[Case]) -> Results:
 
 
 def _families(
-    match: Match, file: StrPath | None, index: "Index | None", cases: Sequence[Case], systems: Sequence[Results]
+    match: Match, file: PathLike | None, index: "Index | None", cases: Sequence[Case], systems: Sequence[Results]
 ) -> list[tuple[str, str]]:
     if match != "family":
         if file:

@@ -1,13 +1,12 @@
 """Patent files into an index: first their text, which is then searchable, and then their vectors."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from esbench.arguments import PathLike
+from esbench.arguments import PathLike, path_list
 from esbench.errors import InputError
 from esbench.formats.items import DateOrder, Notice, ReadOptions, Rejected
 from esbench.formats.journals import Journals, read_journals
@@ -64,7 +63,7 @@ def ingest_files(
 
     Records of one publication merge, unless `replace`. `progress` is given the number of records handled so far.
     """
-    listed, opened = _listed(paths), Index(index, settings=settings)
+    listed, opened = path_list(paths), Index(index, settings=settings)
     items = read_paths(listed, ReadOptions(columns or {}, encoding, date_order))
     with RejectsFile(Path(rejects or f"{opened.name}-rejects.jsonl")) as rejects_file:
         tally, conflicts = _Tally(rejects_file, progress), 0
@@ -102,7 +101,7 @@ def ingest_papers(
     progress: Callable[[int], None] | None = None,
 ) -> IngestReport:
     """As `ingest_files`, for tables and exports of papers. `journals` is a table that gives each its impact."""
-    listed, opened = _listed(paths), Index(index, settings=settings)
+    listed, opened = path_list(paths), Index(index, settings=settings)
     table = read_journals(Path(journals), encoding) if journals else Journals({}, [])
     items = (
         FoundPaper(table.with_impact(item.paper), item.file, item.place) if isinstance(item, FoundPaper) else item
@@ -120,10 +119,6 @@ def ingest_papers(
     if journals and without_impact:
         tally.notes.append(f"{without_impact:,} paper(s) have no journal that {journals} lists, and so no impact.")
     return tally.report("paper", listed)
-
-
-def _listed(paths: PathLike | Iterable[PathLike]) -> list[Path]:
-    return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
 
 
 class _Tally:

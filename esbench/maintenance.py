@@ -1,13 +1,13 @@
 """Getting the records out of an index, and rebuilding it with other settings."""
 
 import logging
-import os
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from esbench.arguments import PathLike
 from esbench.errors import InputError, StoreError
 from esbench.formats.record_files import checked_output, replacing_file
 from esbench.index import Index, IndexStatus
@@ -31,7 +31,7 @@ Progress = Callable[[int, int], None]
 
 def export_index(
     index: str,
-    output: str | os.PathLike[str],
+    output: PathLike,
     *,
     papers: bool = False,
     settings: Settings | None = None,
